@@ -11,6 +11,6 @@ class PlatformCheck(BuildHookInterface):
         is_intel_mac = (platform.system(), platform.machine()) == ("Darwin", "x86_64")
         if is_intel_mac and "CONDA_PREFIX" not in os.environ:
             raise SystemExit(
-                "planelearn needs numba 0.68, which has no wheel for Intel Macs. Use Linux or an "
-                "arm64 Python on macOS, or install that numba in a conda environment first."
+                "planelearn needs numba 0.67 or later, which has no wheel for Intel Macs. Use "
+                "Linux or an arm64 Python on macOS, or install numba in a conda environment first."
             )

@@ -19,7 +19,7 @@ from planelearn.study.speed.speed import bare_max_plus
 
 @pytest.mark.parametrize(("kernel", "arrays"), [(relax, 4), (bare_max_plus, 3)])
 def test_the_max_plus_loops_use_vector_instructions(kernel, arrays):
-    fresh = numba.njit(kernel.py_func)  # cached code cannot be inspected
+    fresh = numba.njit(kernel.__wrapped__)  # cached code cannot be inspected
     fresh(*np.zeros((arrays, 64), np.int32))
     assert re.search(r"pmaxsd|smax(\.4s)?\s+v\d", fresh.inspect_asm(fresh.signatures[0]))
 

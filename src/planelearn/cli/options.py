@@ -150,22 +150,6 @@ def drop_default_method(settings: dict[str, Any]) -> None:
 
 
 def report_slow_work() -> None:
-    """Turn on the progress bars, and say so if numba has to compile."""
-    from numba.core import event
-
     from planelearn.compiled.progress import show_progress
 
-    class Notice(event.Listener):
-        given = False
-
-        def on_start(self, _: object) -> None:
-            if not self.given:
-                self.given = True
-                text = "compiling for this machine, which may take a minute; later runs reuse it"
-                click.echo(f"planelearn: {text}", err=True)
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    event.register("numba:compile", Notice())
     show_progress()

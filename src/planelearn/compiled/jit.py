@@ -1,64 +1,119 @@
-"""The numba decorators, with a disk cache that notices edits to imported kernels."""
+"""The decorators for compiled functions.
 
-from collections.abc import Callable
+A call from Python goes to numba's `njit`, with its cache on disk. A call from another kernel goes
+through numba's `overload`, which compiles the function into its caller.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import CPUDispatcher
+from numba.core import event
+from numba.extending import overload
 
-from planelearn.compiled.cache import cache_for
-from planelearn.compiled.linking import LinkOnce
+from planelearn.compiled.cache import seal_folder, sound_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-class _Callee(CPUDispatcher):
-    """A function as other kernels call it: with no wrapper, and no copy for each constant."""
-
-    def get_call_template(self, args: Any, keywords: Any) -> Any:
-        return super().get_call_template(tuple(map(numba.types.unliteral, args)), keywords)
+_SETTINGS_LOCK = threading.RLock()
+_IS_JIT_DISABLED = numba.config.DISABLE_JIT
 
 
-class _Entry(CPUDispatcher):
-    """A function as Python calls it."""
-
-    callee: _Callee
-
-    @property
-    def _numba_type_(self) -> Any:
-        return self.callee._numba_type_
-
-    def compile(self, signature: Any) -> Any:
-        """NUMBA_DISABLE_JIT is left to the user's own code: vector lanes cannot be interpreted."""
-        with global_compiler_lock:
-            disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
-            try:
-                return super().compile(signature)
-            finally:
-                numba.config.DISABLE_JIT = disabled
+@contextmanager
+def _setting(name: str, value: object) -> Iterator[None]:
+    """One of numba's settings is changed only for our kernels, as the user's code shares them."""
+    with _SETTINGS_LOCK:
+        before = getattr(numba.config, name)
+        setattr(numba.config, name, value)
+        try:
+            yield
+        finally:
+            setattr(numba.config, name, before)
 
 
-def _compile(function: Function, *, allocates: bool, inlined: bool) -> Function:
-    # An option left unset would be inherited from whichever caller is compiled first.
-    options = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    options |= {"_nrt": allocates, "forceinline": inlined}
-    entry = _Entry(function, {}, options | {"nogil": True}, LinkOnce)
-    entry.callee = _Callee(function, {}, options | {"no_cpython_wrapper": True}, LinkOnce)
-    entry._cache = cache_for(function)
-    return cast(Function, entry)
+@cache
+def _say_compiling() -> None:
+    logging.getLogger("planelearn").warning(
+        "planelearn: compiling for this machine, which may take a minute; later runs reuse it"
+    )
+
+
+class _CompileNotice(event.Listener):
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("planelearn."):
+            _say_compiling()
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+class _Entry:
+    """A function as Python calls it. Nothing is read from disk before its first call."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, object]) -> None:
+        self.function = function
+        self.options = options
+        self.compiled: Any = None
+        self.folder: Path | None = None
+        self.signatures = 0
+
+    def _open(self) -> None:
+        with _SETTINGS_LOCK:
+            if self.compiled is None:
+                self.folder = sound_folder(self.function)
+                with _setting("CACHE_DIR", str(self.folder)):
+                    self.compiled = numba.njit(self.function, cache=True, **self.options)
+
+    def run(self, *arguments: Any) -> Any:
+        try:
+            if self.compiled is None:
+                self._open()
+            result = self.compiled(*arguments)
+        except (OSError, ImportError):  # no kernel raises these, so the cache has failed
+            self.folder, self.compiled = None, numba.njit(self.function, **self.options)
+            return self.compiled(*arguments)
+        if self.folder and len(self.compiled.signatures) > self.signatures:
+            self.signatures = len(self.compiled.signatures)
+            if self.compiled.stats.cache_misses:
+                seal_folder(self.folder)
+        return result
+
+
+def _compile(function: Function, allocates: bool, is_inlined: bool) -> Function:
+    options: dict[str, object] = {"nogil": True, "error_model": "numpy", "forceinline": is_inlined}
+    # Counting references to arrays would double the time of bmr22, and add half to that of dg95.
+    options["_nrt"] = allocates
+    entry = _Entry(function, options)
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        if _IS_JIT_DISABLED:  # that is left to the user's code: vector lanes cannot be interpreted
+            with _setting("DISABLE_JIT", 0):
+                return entry.run(*arguments)
+        return entry.run(*arguments)
+
+    overload(call, options, strict=False)(lambda *_: function)
+    return cast(Function, call)
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that may allocate arrays."""
-    return _compile(function, allocates=True, inlined=False)
+    """Compile a function that may allocate arrays. It takes its arguments by position."""
+    return _compile(function, allocates=True, is_inlined=False)
 
 
 def leaf(function: Function) -> Function:
     """Compile a function that allocates nothing, so that it needs no reference counting."""
-    return _compile(function, allocates=False, inlined=False)
+    return _compile(function, allocates=False, is_inlined=False)
 
 
 def inline(function: Function) -> Function:
     """Compile a small `leaf` into its callers."""
-    return _compile(function, allocates=False, inlined=True)
+    return _compile(function, allocates=False, is_inlined=True)
