@@ -7,7 +7,11 @@ from planelearn.solvers.shapes import shapes_in
 from planelearn.study.speed.proofs import PROOFS
 
 INSTALLED = {
-    "solvers": [f"{solver.name} {shapes_in(solver.family)[0].name}" for solver in SOLVERS],
+    "solvers": [
+        f"{solver.name} {shapes_in(solver.family)[0].name}"
+        for solver in SOLVERS
+        if not getattr(solver, "certifies", False)
+    ],
     "proofs": list(PROOFS),
 }
 

@@ -15,7 +15,7 @@ scaling:
   - {method: fk96, shape: 5-gon, inverse_epsilon: [2.5, 4.2], sizes: 5, seeds: 3,
      search: {inverse_epsilon: [2.98, 6.65], seeds: [9, 1], check: [3.6]}}
   - {method: bmr22, shape: convex, inverse_epsilon: [5.6, 34], sizes: 7, seeds: 3,
-     search: {inverse_epsilon: [68, 218], seeds: [2, 2], check: [17, 22.6, 28.2]}}
+     search: {inverse_epsilon: [14.1, 45.2], seeds: [5, 2]}}
   - {method: reference-kgons, shape: triangle, inverse_epsilon: [2.9, 7.5], sizes: 5, seeds: 3,
      search: {inverse_epsilon: [2.9, 13.5], seeds: [7, 2], operations: 3.0e+7, check: [6.5], off_by_one: [2.9, 6]}}
   - {method: reference-kgons, shape: 4-gon, inverse_epsilon: [5, 13], sizes: 5, seeds: 3,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from planelearn.learning.learner import learn
     from planelearn.learning.masks import fit_mask, fit_objects
     from planelearn.learning.result import Fit
-    from planelearn.solvers.limits import TooLargeError
+    from planelearn.limits import TooLargeError
     from planelearn.timing.programs import measure_scaling
     from planelearn.timing.scaling import fit_exponent
 
@@ -41,7 +41,7 @@ __all__ = [
 # Loaded on first use, so that importing the package does not start numba.
 _HOMES = {
     "Fit": "learning.result",
-    "TooLargeError": "solvers.limits",
+    "TooLargeError": "limits",
     "fit": "learning.fitting",
     "learn": "learning.learner",
     "estimate_distance": "learning.distance",

@@ -16,8 +16,8 @@ from sklearn.datasets import load_breast_cancer
 import planelearn
 from planelearn.counting.sample import from_labels
 from planelearn.geometry.polygon import convex_hull
+from planelearn.search.local.quick import sum_cells
 from planelearn.search.sides import polished
-from planelearn.solvers.local.quick import sum_cells
 from planelearn.study.speed.gates import TWO_PARTS
 
 SQUARE, INSIDE = planelearn.planted("triangle/clean")(800, np.random.default_rng(0))

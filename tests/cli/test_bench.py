@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from command import planelearn, snakemake
 
-from planelearn import fit, planted
+from planelearn import fit
+from planelearn.datasets.planted import planted
 from planelearn.study.harness.runs import measure_curve
 from planelearn.study.harness.settings.curve import Curve
 from planelearn.study.harness.settings.sections import Limits, validate

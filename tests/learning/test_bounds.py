@@ -10,7 +10,7 @@ from command import planelearn as command
 
 import planelearn
 from planelearn.learning import certified
-from planelearn.solvers import proving
+from planelearn.search.proof import proving
 
 
 def draw(name, count, seed=0):

@@ -19,10 +19,9 @@ from planelearn.search.cells import gains
 from planelearn.search.cells.edges import only
 from planelearn.search.cells.lattice import ConvexCells
 from planelearn.search.cells.polygons import PolygonCells
+from planelearn.search.proof import proving
 from planelearn.search.rectangles import rectangle_bound
-from planelearn.search.solution import Solution
-from planelearn.solvers import proving
-from planelearn.solvers.contract import Task
+from planelearn.search.task import Solution, Task
 from planelearn.study.rivals.integer_programme import best_kgon
 
 CASES = int(os.environ.get("CELL_CASES", 200))
@@ -163,7 +162,7 @@ def test_from_nothing_the_search_reaches_the_oracle_and_is_right_at_every_stop(s
         task, bounds = Task(sample, parsed.corners, points[:0], 0), []
         standing = proving.Standing(task, EMPTY, 0, sample.positive_mass)
         standing.on_level = lambda standing=standing, bounds=bounds: bounds.append(standing.bound)
-        proving._search(standing, parsed.family)
+        (proving.narrow_convex if shape == "convex" else proving.narrow_polygons)(standing)
         assert min(bounds) == optimum == Solution(standing.region).weight(sample), seed
         assert len(convex_hull(standing.region.vertices)) <= (parsed.corners or 99)
 

@@ -15,7 +15,12 @@ from planelearn.datasets.planted import planted
 from planelearn.solvers.registry import SOLVERS
 from planelearn.solvers.shapes import shapes_in
 
-CASES = [(solver, shape) for solver in SOLVERS for shape in shapes_in(solver.family)[:2]]
+CASES = [
+    (solver, shape)
+    for solver in SOLVERS
+    if not solver.certifies
+    for shape in shapes_in(solver.family)[:2]
+]
 every_solver = pytest.mark.parametrize(
     ("solver", "shape"), CASES, ids=[f"{solver.name}-{shape.name}" for solver, shape in CASES]
 )

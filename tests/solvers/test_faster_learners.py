@@ -15,7 +15,8 @@ from planelearn.counting.sample import from_labels, merge_duplicates
 from planelearn.geometry.polygon import sorted_distinct
 from planelearn.search.flags import cycle
 from planelearn.search.flags.trees import round_gains
-from planelearn.solvers.convex import multiscale, short_edges
+from planelearn.search.sweep import multiscale
+from planelearn.solvers.convex import short_edges
 
 
 def weighed(kind, net_size, pivots, seed):

@@ -6,7 +6,7 @@ import pytest
 from examples import KINDS, signs, small_examples, small_points
 
 from planelearn.learning.method import choose_method
-from planelearn.solvers.convex import multiscale
+from planelearn.search.sweep import multiscale
 
 
 def fit_on(net, method, points, labels):

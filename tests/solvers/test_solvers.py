@@ -11,7 +11,7 @@ from planelearn.datasets.planted import planted
 from planelearn.datasets.real import REAL_DATA
 from planelearn.geometry.polygon import convex_hull, no_vertices
 from planelearn.learning.method import choose_method
-from planelearn.solvers.contract import Task
+from planelearn.search.task import Task
 from planelearn.solvers.convex.bmr22 import SPLIT_HEIGHT, solve_with_splits
 from planelearn.solvers.halfplane import mp21
 

@@ -21,7 +21,7 @@ from planelearn.study.harness.settings.curve import Curve
 from planelearn.study.harness.settings.sections import Limits
 from planelearn.study.harness.trials import Cell
 from planelearn.study.scaling.bounds import fit_bounds, improvements
-from planelearn.timing.isolation import measured
+from planelearn.timing.runner import timed
 
 
 def test_a_phase_inside_another_belongs_to_the_outer_one():
@@ -71,9 +71,9 @@ def test_sampled_runs_estimate_the_operations_of_a_whole_one(method, shape, inve
 
 def test_a_run_that_compiles_is_repeated():
     calls, late = [], numba.njit(lambda: 1)
-    measured(lambda: (calls.append(late()), time.sleep(0.5)))  # too long to be timed twice anyway
+    timed(lambda: calls.append(late()))
     assert len(calls) == 2
-    measured(lambda: (calls.append(late()), time.sleep(0.5)))
+    timed(lambda: calls.append(late()))
     assert len(calls) == 3
 
 

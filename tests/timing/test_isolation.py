@@ -7,7 +7,8 @@ import pytest
 from planelearn.study.harness.runs import measure_curve
 from planelearn.study.harness.settings.curve import Curve
 from planelearn.study.harness.settings.sections import Limits
-from planelearn.timing.isolation import measured, run_isolated
+from planelearn.timing.isolation import run_isolated
+from planelearn.timing.runner import timed_with_peak
 
 
 def _hoard():
@@ -31,7 +32,7 @@ def test_every_end_of_a_worker_is_an_outcome(work, seconds, status):
 
 
 def test_peak_memory_sees_numpy():
-    assert measured(lambda: np.ones(1_000_000).sum())[2] == pytest.approx(8e6, rel=0.05)
+    assert timed_with_peak(lambda: np.ones(1_000_000).sum())[1] == pytest.approx(8e6, rel=0.05)
 
 
 def test_a_cell_past_the_limits_is_a_row_and_the_same_seed_repeats():

@@ -10,9 +10,9 @@ from planelearn.analysis.parts import fit_parts
 from planelearn.compiled.progress import tracked
 from planelearn.learning import fitting
 from planelearn.learning.arguments import as_count, as_examples, as_generator, in_named_order
-from planelearn.learning.method import quick_method
 from planelearn.learning.result import Fit
 from planelearn.learning.weights import example_weights
+from planelearn.solvers.shapes import parse_shape
 
 
 def bootstrap(
@@ -29,7 +29,7 @@ def bootstrap(
     """
     array, positive = as_examples(in_named_order(points, fit.columns), labels)
     weights = example_weights(positive, options.pop("sample_weight", None), None)
-    settings: dict[str, Any] = {"method": quick_method(fit.shape), "scale": fit.scale}
+    settings: dict[str, Any] = {"method": parse_shape(fit.shape).quick, "scale": fit.scale}
     if fit.parts:
         settings |= {"parts": len(fit.parts)}
     else:

@@ -14,7 +14,6 @@ from planelearn.geometry.scales import as_scales, to_scaled
 from planelearn.geometry.types import Booleans, Floats, Points
 from planelearn.learning.arguments import as_count, as_examples, as_generator, column_names
 from planelearn.learning.fitting import EmptyRegionWarning, fit
-from planelearn.learning.method import quick_method
 from planelearn.learning.result import Fit, extent_of
 from planelearn.learning.weights import ClassWeight, example_weights
 from planelearn.solvers.shapes import parse_shape
@@ -112,13 +111,13 @@ def fit_parts(
         raise ValueError(f"parts is {parts}; the limit is {MOST_PARTS}")
     (raw, positive), scales = as_examples(points, labels), as_scales(scale)
     weights, name = example_weights(positive, sample_weight, class_weight), parse_shape(shape).name
-    method = method or quick_method(name)
+    method = method or parse_shape(name).quick
     options = {"method": method, "seed": seed, "threads": threads, "ties": "compact"}
     whole = _Problem(to_scaled(raw, scales), positive, weights, name, options)
 
     rows = np.sort(as_generator(seed).permutation(len(raw))[:_TRIAL_EXAMPLES])
     stand_in = "12-gon" if name == "convex" else name
-    quickly = options | {"method": quick_method(stand_in)}
+    quickly = options | {"method": parse_shape(stand_in).quick}
     trial = _Problem(whole.points[rows], positive[rows], weights[rows], stand_in, quickly)
     starts = (trial.best_at([], False, [], leaning) for leaning in tracked("starts", _LEANINGS))
     best = min((trial.refitted(trial.grown(one, parts), 1) for one in starts), key=trial.loss)

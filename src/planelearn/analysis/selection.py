@@ -18,10 +18,9 @@ from planelearn.geometry.scales import log_refusal, parse_scale
 from planelearn.geometry.types import Booleans, Floats
 from planelearn.learning.arguments import as_count, as_generator, as_labels
 from planelearn.learning.fitting import EmptyRegionWarning, fit
-from planelearn.learning.method import quick_method
 from planelearn.learning.result import Fit
 from planelearn.learning.weights import ClassWeight, example_weights
-from planelearn.solvers.limits import MAX_EXAMPLES, TooLargeError
+from planelearn.limits import MAX_EXAMPLES, TooLargeError
 from planelearn.solvers.shapes import parse_shape
 
 try:
@@ -80,7 +79,7 @@ class _Chooser:
     def fit(self, rows: _Rows, pair: tuple[int, int], shape: str) -> Fit:
         weights = None if (rows.weights == 1).all() else rows.weights
         given: dict[str, Any] = self.options | {
-            "method": quick_method(shape),
+            "method": parse_shape(shape).quick,
             "sample_weight": weights,
         }
         return fit(rows.values[:, pair], rows.labels, shape, seed=self.seed, **given)

@@ -1,26 +1,53 @@
-"""One meter for every solver: the time and the live operations of each phase of a fit.
+"""One clock, and one meter for every solver: the time and the operations of each phase of a fit.
 
     prepare   all that is in no other phase: merging duplicates, the net, counting the errors
     tables    sorting directions, and weighing edges or corners
     search    what the method's bound is about
     trace     recovering the winner
 
-A phase inside another belongs to the outer one. A meter with a `share` asks for a sampled run: the
-search does about that share of its outer loop, and the fit ends there, with a cost and no polygon.
+A phase inside another belongs to the outer one.
 """
 
-import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
 
-_REST = "prepare"
+Pieces = TypeVar("Pieces")
+# Of a number of pieces and the fewest that will do: the numbers of those that are to be run.
+Choice = Callable[[int, int], NDArray]
+REST = "prepare"
+
+
+class _Clock(event.Listener):
+    """Seconds, which stand still while numba compiles or loads a kernel."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self.paused_at = self.paused_for = 0.0
+
+    def on_start(self, _: object) -> None:
+        if self.depth == 0:
+            self.paused_at = time.perf_counter()
+        self.depth += 1
+
+    def on_end(self, _: object) -> None:
+        if self.depth == 1:
+            self.paused_for += time.perf_counter() - self.paused_at
+        self.depth = max(0, self.depth - 1)
+
+    def __call__(self) -> float:
+        return (self.paused_at if self.depth else time.perf_counter()) - self.paused_for
+
+
+clock = _Clock()
+event.register("numba:compiler_lock", clock)
 
 
 @dataclass
@@ -32,19 +59,14 @@ class Cost:
 
 @dataclass
 class Meter:
-    share: float | None = None
-    seed: int = 0  # for the choice of pieces
+    choose: Choice | None = None  # with one, the run is sampled: see `search_over`
     phases: dict[str, Cost] = field(default_factory=lambda: defaultdict(Cost))
-    timed: bool = True  # whether the time of the search can be scaled up
     inside: str | None = None  # the phase that is running
+    stopped_at: float | None = None  # on the clock; nothing is recorded after that
 
     @property
     def operations(self) -> int:
         return sum(cost.operations for cost in self.phases.values())
-
-
-class _Sampled(Exception):
-    """The sampled run is over."""
 
 
 _METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
@@ -52,24 +74,17 @@ _METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 @contextmanager
 def metering(meter: Meter) -> Iterator[Meter]:
-    token, start = _METER.set(meter), time.perf_counter()
+    token = _METER.set(meter)
     try:
-        with suppress(_Sampled):
-            yield meter
+        yield meter
     finally:
         _METER.reset(token)
-    rest = time.perf_counter() - start - sum(cost.seconds for cost in meter.phases.values())
-    meter.phases[_REST].seconds += rest
-    meter.phases.pop("sampling", None)
 
 
 @contextmanager
 def tally() -> Iterator[Callable[[], int]]:
     """A function that gives the operations counted since the block began."""
-    if (meter := _METER.get()) is None:
-        with metering(Meter()) as own:
-            yield lambda: own.operations
-    else:
+    with metering(_METER.get() or Meter()) as meter:
         before = meter.operations
         yield lambda: meter.operations - before
 
@@ -80,42 +95,38 @@ def phase(name: str) -> Iterator[None]:
     if (meter := _METER.get()) is None or meter.inside:
         yield
         return
-    meter.inside, start = name, time.perf_counter()
+    meter.inside, start = name, clock()
     try:
         yield
     finally:
-        meter.phases[name].seconds += time.perf_counter() - start
+        if meter.stopped_at is None:
+            meter.phases[name].seconds += clock() - start
         meter.inside = None
 
 
 def count(operations: int) -> None:
-    if meter := _METER.get():
-        meter.phases[meter.inside or _REST].operations += int(operations)
+    if (meter := _METER.get()) and meter.stopped_at is None:
+        meter.phases[meter.inside or REST].operations += int(operations)
 
 
-def wanted_share() -> float | None:
-    """None, unless this is a sampled run and no phase is running."""
-    return meter.share if (meter := _METER.get()) and not meter.inside else None
+@contextmanager
+def search_over(
+    everything: Pieces, total: int, fewest: int, pick: Callable[[NDArray], Pieces]
+) -> Iterator[Pieces]:
+    """The phase `search`, for a loop over independent pieces. It gives the pieces to run.
 
-
-def sample_search(
-    total: int, fewest: int, prepare: Callable[[NDArray], Callable[[], int]], timed: bool = True
-) -> None:
-    """Run the wanted share of `total` pieces, and end the fit. Call it only if one is wanted.
-
-    One piece is drawn from each of some equal strata of range(total), so like pieces should be
-    neighbours. prepare(pieces) is off the clock, and returns the work, which returns its steps.
-    Work that is not `timed` only counts the steps, so its time says nothing.
+    That is `everything`, unless the meter has a `choose`. Then it is `pick(numbers)`, for `fewest`
+    or more numbers below `total`; pieces of like cost should have near numbers. The polygon of such
+    a sampled run means nothing, so the meter stops when its search ends.
     """
-    meter = _METER.get()
-    assert meter is not None and meter.share is not None
+    if (meter := _METER.get()) is None or meter.choose is None or meter.inside:
+        with phase("search"):
+            yield everything
+        return
     with phase("sampling"):
-        strata = min(total, max(fewest, math.ceil(meter.share * total)))
-        offsets = np.random.default_rng(meter.seed).random(strata) * (strata < total)
-        pieces = ((np.arange(strata) + offsets) * (total / strata)).astype(np.int64)
-        work = prepare(np.minimum(pieces, total - 1))
+        numbers = meter.choose(total, fewest)
+        chosen = pick(numbers)
     with phase("search"):
-        count(work())
-    meter.phases["search"].share = strata / total
-    meter.timed = timed
-    raise _Sampled
+        yield chosen
+    if meter.stopped_at is None:
+        meter.phases["search"].share, meter.stopped_at = len(numbers) / total, clock()

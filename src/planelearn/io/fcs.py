@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from planelearn.io.tables import LABEL, Columns, choose_columns
-from planelearn.solvers.limits import MAX_BYTES, MAX_EXAMPLES, TooLargeError
+from planelearn.limits import MAX_BYTES, MAX_EXAMPLES, TooLargeError
 
 
 def read_events(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import ExifTags, Image
 
-from planelearn.solvers.limits import MAX_EXAMPLES, TooLargeError
+from planelearn.limits import MAX_EXAMPLES, TooLargeError
 
 SUFFIXES = (
     *(".png", ".tif", ".tiff", ".npy", ".bmp", ".gif"),

@@ -19,7 +19,7 @@ import numpy as np
 from planelearn.compiled.progress import counter
 from planelearn.geometry.types import Booleans
 from planelearn.io.cells import NONE, CellReader, is_missing, is_number, shown
-from planelearn.solvers.limits import MAX_EXAMPLES
+from planelearn.limits import MAX_EXAMPLES
 
 LABEL = "label"
 _MAX_LINE = 1_000_000

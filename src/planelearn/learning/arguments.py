@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from planelearn.geometry.predicates import LARGEST, SMALLEST
 from planelearn.geometry.types import Booleans, Points
-from planelearn.solvers.limits import MAX_EXAMPLES, TooLargeError
+from planelearn.limits import MAX_EXAMPLES, TooLargeError
 
 
 def _check_count(count: int, things: str) -> None:

@@ -16,9 +16,8 @@ from planelearn.geometry.types import Booleans, Points
 from planelearn.learning.guarantee import Guarantee
 from planelearn.learning.method import Goal, Method
 from planelearn.learning.result import Fit
-from planelearn.solvers.limits import BYTES_PER_EXAMPLE, check_limits
+from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
 
-CERTIFIED = "certified"
 # Shares of epsilon. What is left is for the fit's being better on its sample than it really is.
 _SAMPLING, _GAP, _VALIDATION = 0.25, 0.4, 0.1
 _ROUNDS = 4
@@ -53,7 +52,7 @@ def certify(
     for attempt in range(_ROUNDS):
         size = first_size(epsilon, delta) << attempt
         checks, log = _examples(_VALIDATION * epsilon, delta, attempt)
-        check_limits(CERTIFIED, BYTES_PER_EXAMPLE * max(size, checks), 0)
+        check_limits(method.solver.name, BYTES_PER_EXAMPLE * max(size, checks), 0)
         fit = method.fit(*draw(size), rng)
         low = max(low, (fit.lower_bound or 0) - math.sqrt(log / (2 * size)))
         points, labels = draw(checks)
@@ -66,9 +65,7 @@ def certify(
             break
     assert best is not None
     width = max(0.0, best.high - low)
-    fit = replace(
-        best.fit, method=CERTIFIED, operations=operations, lower_bound=0.0, excess_bound=width
-    )
+    fit = replace(best.fit, operations=operations, lower_bound=0.0, excess_bound=width)
     return Certificate(fit, min(low, best.high), best.high)
 
 
@@ -77,6 +74,6 @@ def guarantee_for(width: float, epsilon: float) -> Guarantee:
         return Guarantee("proved", f"The excess error is at most {width:.3g} (Theorem 13).")
     return Guarantee(
         "no guarantee",
-        f"{CERTIFIED} could not reach epsilon; it proves an excess error of at most {width:.3g}. "
+        f"certified could not reach epsilon; it proves an excess error of at most {width:.3g}. "
         "The class may not be learnable from these points.",
     )

@@ -12,10 +12,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planelearn.geometry.types import Booleans, Points
-from planelearn.learning.arguments import as_count, as_fraction, as_mask
-from planelearn.learning.learner import Sampler, draw, is_certified, learn_certified, learn_from
+from planelearn.learning.arguments import as_count, as_fraction, as_mask, as_threads
+from planelearn.learning.learner import Sampler, draw, learn_certified, learn_from
+from planelearn.learning.method import Method
 from planelearn.learning.result import Fit
-from planelearn.solvers.limits import BYTES_PER_EXAMPLE, check_limits
+from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
+from planelearn.solvers.registry import find_solver
+from planelearn.solvers.shapes import parse_shape
 
 _ESTIMATE_SHARE = 0.2  # of epsilon; the rest goes to the learner, whose cost grows far faster
 
@@ -65,8 +68,10 @@ def estimate(
         drawn.append(count)
         return sampler(count, rng)
 
-    if is_certified(method):
-        found = learn_certified(counting, shape, epsilon, delta, seed, threads)
+    parsed = parse_shape(shape)
+    if (solver := find_solver(method, parsed)).certifies:
+        chosen = Method(solver, parsed, 0, as_threads(threads))
+        found = learn_certified(counting, chosen, epsilon, delta, seed)
         distance = min(max(found.fit.score, found.low), found.high)
         return Estimate(distance, found.low, found.high, found.fit, sum(drawn))
     accuracy = epsilon - tolerance, delta / 2
@@ -132,4 +137,6 @@ def tolerant_test(
     # The estimate is at most epsilon too high, and at most its share of epsilon too low.
     epsilon = (far - close) / (1 + _ESTIMATE_SHARE)
     found = estimate(sampler, shape, epsilon, delta, seed, method, threads)
-    return bool(found.high < far if is_certified(method) else found.distance < close + epsilon)
+    if found.fit.excess_bound is not None:  # both ends of the interval are proved
+        return bool(found.high < far)
+    return bool(found.distance < close + epsilon)

@@ -25,7 +25,7 @@ from planelearn.learning.objectives import (
 )
 from planelearn.learning.result import Fit, extent_of
 from planelearn.learning.weights import ClassWeight, example_weights, find_places, too_uneven
-from planelearn.solvers.limits import QUICK
+from planelearn.limits import QUICK
 
 _DEFAULT_PERMUTATIONS = 99
 _PATIENCE = 5 * QUICK

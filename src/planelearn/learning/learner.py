@@ -26,11 +26,11 @@ from planelearn.learning.guarantee import (
     guarantee_of,
     looks_uniform,
 )
-from planelearn.learning.method import Method, choose_method
+from planelearn.learning.method import Method
 from planelearn.learning.result import Fit
 from planelearn.learning.sizes import sample_and_net_size
+from planelearn.limits import BYTES_PER_EXAMPLE, MAX_BYTES, QUICK, check_limits
 from planelearn.solvers.contract import Sizes
-from planelearn.solvers.limits import BYTES_PER_EXAMPLE, MAX_BYTES, QUICK, check_limits
 from planelearn.solvers.registry import find_solver, learner_for
 from planelearn.solvers.shapes import parse_shape
 
@@ -127,16 +127,12 @@ def learn(
     return learn_from(sampler, shape, epsilon, delta, method, seed, constants, threads)
 
 
-def is_certified(method: str) -> bool:
-    return str(method).strip().lower() == certified.CERTIFIED
-
-
 def learn_certified(
-    sampler: Sampler, shape: str, epsilon: float, delta: float, seed: int, threads: int | None
+    sampler: Sampler, method: Method, epsilon: float, delta: float, seed: int
 ) -> certified.Certificate:
-    quick, rng = choose_method(shape, "auto", None, threads), as_generator(seed)
+    rng = as_generator(seed)
     epsilon, delta = as_fraction("epsilon", epsilon), as_fraction("delta", delta)
-    found = certified.certify(lambda count: draw(sampler, count, rng), quick, epsilon, delta, rng)
+    found = certified.certify(lambda count: draw(sampler, count, rng), method, epsilon, delta, rng)
     kind, basis = certified.guarantee_for(found.high - found.low, epsilon)
     if kind == "no guarantee":
         warnings.warn(f"No guarantee: {basis}", NoGuaranteeWarning, stacklevel=4)
@@ -154,13 +150,13 @@ def learn_from(
     threads: int | None = None,
     known_uniform: bool = False,
 ) -> Fit:
-    if is_certified(method):
-        return learn_certified(sampler, shape, epsilon, delta, seed, threads).fit
-    parsed = parse_shape(shape)
+    parsed, workers = parse_shape(shape), as_threads(threads)
     asked = find_solver(method, parsed)
-    solver = learner_for(parsed) if asked.name == "auto" else asked
+    if asked.certifies:
+        return learn_certified(sampler, Method(asked, parsed, 0, workers), epsilon, delta, seed).fit
+    solver = learner_for(parsed) if asked.defers_to_learner else asked
     epsilon, delta = as_fraction("epsilon", epsilon), as_fraction("delta", delta)
-    rng, workers = as_generator(seed), as_threads(threads)
+    rng = as_generator(seed)
     guarantee, fits, seen = guarantee_of(solver, parsed, constants), [], []
 
     def watched(count: int, rng: np.random.Generator) -> tuple[Points, Booleans]:

@@ -13,9 +13,9 @@ from planelearn.geometry.reshaping import area
 from planelearn.geometry.types import Booleans, Integers, Points
 from planelearn.learning.arguments import Pixels, as_image, as_mask
 from planelearn.learning.fitting import fit
-from planelearn.learning.method import quick_method
 from planelearn.learning.result import Fit
-from planelearn.solvers.ties import SMALL_SAMPLE
+from planelearn.limits import SMALL_SAMPLE
+from planelearn.solvers.shapes import parse_shape
 
 _MOST_OBJECTS = 100_000
 _FEW_OBJECTS = 3
@@ -51,7 +51,7 @@ def _fit_window(window: Pixels, corner: ArrayLike, shape: str, options: dict[str
 
 def _for_much_work(shape: str, options: dict[str, Any]) -> dict[str, Any]:
     has_goal = options.get("gap") is not None or options.get("time_limit") is not None
-    return options if has_goal else {"method": quick_method(shape)} | options
+    return options if has_goal else {"method": parse_shape(shape).quick} | options
 
 
 def fit_mask(mask: ArrayLike, shape: str = "triangle", **options: Any) -> Fit:

@@ -3,14 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
-from planelearn.compiled.clock import stopwatch
-from planelearn.compiled.meter import count, tally, wanted_share
+from planelearn.compiled.meter import clock, count, tally
 from planelearn.compiled.threads import interruptible
 from planelearn.counting.sample import WeightedPoints, draw_net, from_labels
 from planelearn.geometry.polygon import convex_hull, no_vertices
@@ -18,12 +16,10 @@ from planelearn.geometry.region import EMPTY
 from planelearn.geometry.types import Booleans, Points
 from planelearn.learning.arguments import as_count, as_threads
 from planelearn.learning.result import Fit, fields_of
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Sizes, Solver, Task
-from planelearn.solvers.proving import prove
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Sizes, Solver
 from planelearn.solvers.registry import find_solver
 from planelearn.solvers.shapes import Shape, parse_shape
-from planelearn.solvers.ties import compacted, opened
 
 
 class Goal(NamedTuple):
@@ -44,8 +40,7 @@ class Method:
     ties: Callable[[Solution, WeightedPoints], Solution] | None = None
 
     def check_size(self, sample_size: int, positive_share: float, net_size: int) -> None:
-        if not wanted_share():  # a sampled run is for sizes that cannot be run whole
-            self.solver.check(Sizes(sample_size, net_size, self.shape.corners, positive_share))
+        self.solver.check(Sizes(sample_size, net_size, self.shape.corners, positive_share))
 
     def solve(
         self, sample: WeightedPoints, rng: np.random.Generator, net: Points | None = None
@@ -81,9 +76,9 @@ class Method:
         return found if found.weight(task.sample) >= 0 else found._replace(region=EMPTY)
 
     def _reach_goal(self, task: Task, goal: Goal) -> Solution:
-        with stopwatch() as seconds:
-            start = self._run(task)
-            return prove(task, self.shape.family, start, goal.gap, lambda: goal.seconds - seconds())
+        assert self.solver.prove is not None
+        deadline = clock() + goal.seconds
+        return self.solver.prove(task, self._run(task), goal.gap, lambda: deadline - clock())
 
     def fit(
         self, points: Points, labels: Booleans, rng: np.random.Generator, net: Points | None = None
@@ -116,6 +111,8 @@ class Method:
 def choose_method(shape: str, method: str, net_size: int | None, threads: int | None) -> Method:
     parsed = parse_shape(shape)
     solver = find_solver(method, parsed)
+    if solver.certifies:
+        raise ValueError(f"{solver.name} draws its own examples, so use it with learn, not fit")
     if solver.default_net is None:
         if net_size is not None:
             raise ValueError(f"{solver.name} takes no net_size")
@@ -132,7 +129,7 @@ def with_goal(method: Method, objective: str, gap: float | None, seconds: float 
         raise ValueError(f"gap is a share of the total weight, from 0 to 1, not {gap!r}")
     if seconds is not None and not (isinstance(seconds, Real) and float(seconds) > 0):
         raise ValueError(f"time_limit must be a number of seconds above 0, not {seconds!r}")
-    if objective != "error" or method.solver.name not in ("auto", "exact"):
+    if objective != "error" or not method.solver.takes_goal:
         raise ValueError("gap and time_limit go with the error objective, and method auto or exact")
     goal = Goal(float(gap or 0), float(seconds or math.inf))
     return replace(method, solver=find_solver("auto", method.shape), goal=goal)
@@ -140,12 +137,10 @@ def with_goal(method: Method, objective: str, gap: float | None, seconds: float 
 
 def with_ties(method: Method, ties: str, is_scaled: bool) -> Method:
     """A named algorithm returns what it finds."""
-    rules = {"open": partial(opened, is_scaled=is_scaled), "compact": partial(compacted)}
-    if ties not in rules:
-        raise ValueError(f"ties must be {' or '.join(rules)}, not {ties!r}")
-    is_free = method.solver.name in ("auto", "quick") and method.shape.family in ("k-gon", "convex")
-    return replace(method, ties=rules[ties]) if is_free else method
-
-
-def quick_method(shape: str) -> str:
-    return "quick" if parse_shape(shape).family == "k-gon" else "auto"
+    if ties not in ("open", "compact"):
+        raise ValueError(f"ties must be open or compact, not {ties!r}")
+    if (rule := method.solver.break_ties) is None:
+        return method
+    return replace(
+        method, ties=lambda found, sample: rule(found, sample, ties == "open", is_scaled)
+    )

@@ -16,7 +16,7 @@ from planelearn.geometry.region import EMPTY
 from planelearn.geometry.types import Floats
 from planelearn.learning.method import Method
 from planelearn.learning.weights import Places, rounding_error
-from planelearn.search.solution import Solution
+from planelearn.search.task import Solution
 
 OBJECTIVES = ("error", "f-beta", "kulldorff")
 _MOST_FITS = 100

@@ -127,7 +127,7 @@ class Fit:
         >>> len(planelearn.fit([[0, 0], [4, 0], [0, 4]], [1, 1, 1]).plot(Figure().gca()).lines)
         1
         """
-        from planelearn.io.fit_plot import draw_fit
+        from planelearn.learning.drawing import draw_fit
 
         return draw_fit(self, ax, points, labels, band, style)
 

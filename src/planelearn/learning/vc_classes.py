@@ -13,7 +13,7 @@ from planelearn.geometry.types import Booleans, Points
 from planelearn.learning.arguments import as_examples, as_points
 from planelearn.learning.fitting import fit
 from planelearn.learning.result import Fit
-from planelearn.solvers.limits import TooLargeError, check_limits
+from planelearn.limits import TooLargeError, check_limits
 from planelearn.solvers.shapes import parse_shape
 
 _ON_THE_LINE = ("threshold", "interval")

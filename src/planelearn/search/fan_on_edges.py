@@ -10,8 +10,8 @@ from planelearn.geometry.directions import Edges
 from planelearn.geometry.region import EMPTY, Region
 from planelearn.geometry.types import Integers, Points
 from planelearn.search.fan import Fans, lines_in_order, new_fans, search_fans
-from planelearn.search.solution import Solution
 from planelearn.search.sweep.island import weighted_edges
+from planelearn.search.task import Solution
 
 
 def heaviest_fan(net: Points, sample: WeightedPoints, corners: int, threads: int) -> Solution:

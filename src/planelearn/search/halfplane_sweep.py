@@ -1,9 +1,17 @@
 """The heaviest halfplane whose line turns about a pivot, stopping just beside each net point."""
 
+import math
+
 import numpy as np
 
 from planelearn.compiled.jit import leaf
-from planelearn.compiled.meter import Meter, count, metering, phase, sample_search, wanted_share
+from planelearn.compiled.meter import (
+    Meter,
+    count,
+    metering,
+    phase,
+    search_over,
+)
 from planelearn.compiled.threads import map_pieces, spans
 from planelearn.counting.around_pivot import Scratch, bin_points, index_lines, new_scratch
 from planelearn.counting.sample import WeightedPoints, find_points
@@ -14,11 +22,12 @@ from planelearn.geometry.halfplane import left_of, separating_lines
 from planelearn.geometry.predicates import at
 from planelearn.geometry.region import EMPTY, Region
 from planelearn.geometry.types import Booleans, Floats, Integers, Points
-from planelearn.search.solution import Solution
+from planelearn.search.task import Solution, Task
 
 _BLOCK = 2048  # points binned at once, so that the working arrays stay in the cache
 _CLEARANCE = 64  # times the spacing of doubles
 _MOST_RETRIES = 500
+_FEWEST_PIVOTS = 16  # of a sampled run
 
 
 def heaviest_halfplane(
@@ -46,9 +55,7 @@ def heaviest_halfplane(
             weights = [turn(pivot, np.empty(0, bool)) for pivot in chosen.tolist()]
         return weights, own.operations + len(chosen) * sample.size
 
-    if wanted_share():
-        sample_search(len(pivots), 16, lambda pieces: lambda: turn_each(pivots[pieces])[1])
-    with phase("search"):
+    with search_over(pivots, len(pivots), _FEWEST_PIVOTS, pivots.take) as pivots:
         pieces = spans(len(pivots), sample.size + 30 * len(net), piece_cost=4e6)
         results = map_pieces(lambda span: turn_each(pivots[slice(*span)]), pieces, threads)
         count(sum(steps for _, steps in results))
@@ -135,3 +142,14 @@ def _turn(
         else:
             inside[index] = ((bins[index] < passed) == (index < own[0])) == keeps_left
     return best + max(0, range_sum(weights, own[0], own[1]))
+
+
+def exact_halfplane(task: Task) -> Solution:
+    """The best line can be pushed in until it touches a positive point, so those are the pivots."""
+    sample = task.sample
+    pivots = np.flatnonzero(sample.weights > 0)
+    return heaviest_halfplane(sample, sample.points, pivots, task.threads)
+
+
+def exact_halfplane_cost(positives: float, sample: float) -> float:
+    return positives * sample * (1 + math.log2(sample + 1))

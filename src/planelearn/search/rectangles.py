@@ -8,7 +8,7 @@ from planelearn.compiled.threads import map_pieces, spans
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.region import EMPTY, Region
 from planelearn.geometry.types import Floats, Integers
-from planelearn.search.solution import Solution
+from planelearn.search.task import Solution, Task
 
 
 def spread(values: Floats, most: int) -> Floats:
@@ -93,3 +93,8 @@ def rectangle_bound(sample: WeightedPoints, cuts: list[Floats], threads: int) ->
 
     count(positive.size * len(positive) // 2)
     return max(map_pieces(from_column, range(len(positive) - 1), threads))
+
+
+def exact_rectangle(task: Task) -> Solution:
+    """Cutting at every positive point is exact, in O(p^3) for p positives."""
+    return between_cuts(task.sample, list(map(np.unique, task.sample.positives.T)), task.threads)

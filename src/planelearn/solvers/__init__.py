@@ -1,1 +1,1 @@
-"""One file per algorithm; `registry` lists them."""
+"""One short file for each method, which `registry` lists. No solver imports another."""

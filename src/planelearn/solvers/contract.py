@@ -6,22 +6,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from planelearn.counting.sample import WeightedPoints
-from planelearn.geometry.types import Points
-from planelearn.search.solution import Solution
-from planelearn.solvers.limits import check_limits
+from planelearn.limits import check_limits
+from planelearn.search.task import Solution, Task
 
 Group = Literal["prior", "paper", "ours", "related"]
-
-
-class Task(NamedTuple):
-    """Find the shape with the most weight inside. The sample has a point of positive weight."""
-
-    sample: WeightedPoints
-    corners: int  # k, or 0 where the shape has no limit
-    net: Points  # in random order; empty for a solver that takes no net
-    net_size: int  # as asked for; the net is smaller when the data runs out
-    threads: int = 1
-    seed: int = 0  # for a solver that makes random choices of its own
 
 
 class Sizes(NamedTuple):
@@ -70,6 +58,13 @@ class Solver:
     theorem: str | None = None  # of the manual, if it proves that the rates are enough
     flaw: str | None = None  # why no sizes give it a guarantee; it follows the name in a sentence
     warm_up: tuple[int, ...] = (60,) * 4  # sizes of samples that between them run all its kernels
+    takes_goal: bool = False  # `fit` lets it have a gap or a time limit
+    # Goes on from its own fit to a bound, given the gap to reach and the seconds that are left.
+    prove: Callable[[Task, Solution, float, Callable[[], float]], Solution] | None = None
+    # Chooses among equally good polygons, given whether sides may open and the axes are scaled.
+    break_ties: Callable[[Solution, WeightedPoints, bool, bool], Solution] | None = None
+    defers_to_learner: bool = False  # `learn` runs the shape's learner instead, unless that is slow
+    certifies: bool = False  # it draws examples until it has proved its error, so it cannot `fit`
 
     def check(self, sizes: Sizes) -> None:
         """Raise TooLargeError if it cannot take an input of these sizes."""

@@ -1,5 +1,6 @@
 """The table of solvers. An entry gets the contract tests, curves, table rows and benchmarks."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
@@ -18,12 +19,8 @@ _MODULES = (
     "convex.multiscale",
     "kgon.tree_cycle",
     "convex.short_edges",
-    "convex.exact_convex",
-    "kgon.exact_kgon",
-    "local.auto",
-    "local.auto_halfplane",
-    "local.quick",
-    "rectangle",
+    "exact",
+    "auto",
     "halfplane.dem96",
     "halfplane.mp18",
     "halfplane.mp21",
@@ -41,23 +38,25 @@ SOLVERS: dict[Solver, Path] = {
 }
 
 
-def method_names(shape: Shape | None = None) -> list[str]:
-    fitting = (s.name for s in SOLVERS if shape is None or s.family == shape.family)
-    return list(dict.fromkeys(fitting))
+def fitting_solvers(shape: Shape) -> list[Solver]:
+    """Those that `fit` takes for this shape."""
+    return [solver for solver in SOLVERS if solver.family == shape.family and not solver.certifies]
+
+
+def _names(solvers: Iterable[Solver]) -> str:
+    return ", ".join(dict.fromkeys(solver.name for solver in solvers))
 
 
 def find_solver(method: str, shape: Shape) -> Solver:
     """`auto` stands for the shape's learner where the shape has no solver of that name."""
     name = str(method).strip().lower()
-    if name == "auto" and name not in method_names(shape):
-        name = shape.learner
-    for solver in SOLVERS:
-        if (solver.name, solver.family) == (name, shape.family):
-            return solver
-    if name not in method_names():
-        raise ValueError(f"unknown method {method!r}; use one of {', '.join(method_names())}")
+    own = {solver.name: solver for solver in SOLVERS if solver.family == shape.family}
+    if solver := own.get(shape.learner if name == "auto" and name not in own else name):
+        return solver
+    if all(solver.name != name for solver in SOLVERS):
+        raise ValueError(f"unknown method {method!r}; use one of {_names(SOLVERS)}")
     raise ValueError(
-        f"{name} does not fit the shape {shape.name}; use one of {', '.join(method_names(shape))}"
+        f"{name} does not fit the shape {shape.name}; use one of {_names(fitting_solvers(shape))}"
     )
 
 

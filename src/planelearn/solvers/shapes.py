@@ -22,6 +22,7 @@ class Shape:
     rule: Callable[[Points, Points], bool] = lambda vertices, points: True
     example: tuple[Point, ...] = ()  # in the unit square: the planted target of the same name
     target: str | None = None  # the planted target to test it on, if that has another name
+    quick: str = "auto"  # the method for work that takes many fits
 
     @property
     def needs_uniform(self) -> bool:
@@ -49,7 +50,7 @@ def _is_axis_parallel(vertices: Points, _: Points) -> bool:
 def kgon(corners: int) -> Shape:
     if corners == 3:
         return parse_shape("triangle")
-    return Shape(f"{corners}-gon", "k-gon", "tree-cycle", corners, vc_dimension=2 * corners + 1)
+    return Shape(f"{corners}-gon", "k-gon", "tree-cycle", corners, 2 * corners + 1, quick="quick")
 
 
 SHAPES = (
@@ -77,6 +78,7 @@ SHAPES = (
         corners=3,
         vc_dimension=7,
         example=((0.05, 0.1), (0.95, 0.2), (0.4, 0.95)),
+        quick="quick",
     ),
     Shape("convex", "convex", learner="short-edges", target="disc"),
 )

@@ -10,27 +10,22 @@ import subprocess
 import sys
 import time
 import traceback
-import tracemalloc
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import psutil
-from numba.core import event
 
 from planelearn.compiled.sources import PACKAGE
-from planelearn.solvers.limits import TooLargeError
+from planelearn.limits import TooLargeError
 
 if not hasattr(os, "fork"):
     raise OSError("timing forks its workers, so it needs Linux or macOS; on Windows, use WSL")
 
-Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.1
-_RETIME_BELOW = 0.5  # tracing and a fresh worker's page faults would show in so short a run
 _LONGEST_REASON = 300
 # Kills its process group once its input closes, which the caller's death does too. A thread in the
 # worker could not: hung native code may hold the interpreter's lock.
@@ -110,34 +105,3 @@ def run_isolated(work: Callable[[], object], seconds: float, megabytes: int) -> 
             worker.join()
             receiver.close()
             sender.close()
-
-
-def without_compiling(work: Callable[[], Result]) -> Result:
-    """Do the work, and once more if numba compiled or loaded a kernel meanwhile."""
-    with event.install_recorder("numba:compiler_lock") as compiles:
-        result = work()
-    return work() if compiles.buffer else result
-
-
-def clocked(work: Callable[[], Result]) -> tuple[Result, float]:
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
-
-
-def timed(work: Callable[[], Result]) -> tuple[Result, float]:
-    """The result and seconds of work that can be repeated."""
-    return without_compiling(partial(clocked, work))
-
-
-def _traced(work: Callable[[], Result]) -> tuple[Result, float, int]:
-    tracemalloc.start()
-    try:
-        return *clocked(work), tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-
-
-def measured(work: Callable[[], Result]) -> tuple[Result, float, int]:
-    """The result, seconds, and peak bytes allocated by Python, numpy and numba."""
-    result, seconds, peak = without_compiling(partial(_traced, work))
-    return result, timed(work)[1] if seconds < _RETIME_BELOW else seconds, peak

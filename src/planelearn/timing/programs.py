@@ -2,7 +2,6 @@
 
 import math
 import statistics
-import time
 import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -11,9 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from planelearn.compiled.meter import clock
 from planelearn.learning.arguments import as_count
 from planelearn.timing.growth import as_tolerance, parse_growth
-from planelearn.timing.isolation import run_isolated, timed
+from planelearn.timing.isolation import run_isolated
+from planelearn.timing.runner import timed
 from planelearn.timing.scaling import Scaling, fit_exponent
 
 _SHORTEST = 0.02  # seconds; a quicker call is made again and again for this long
@@ -23,9 +24,9 @@ Function = Callable[[Any], object]
 
 def _repetition(function: Function, setup: Function, smallest: float, size: float) -> float:
     function(setup(smallest))  # so that imports and compiling are not timed
-    times, start = list[float](), time.perf_counter()
-    while not times or time.perf_counter() - start < _SHORTEST:
-        times.append(timed(partial(function, setup(size)))[1])
+    times, start = list[float](), clock()
+    while not times or clock() - start < _SHORTEST:
+        times.append(timed(function, lambda: (setup(size),)).seconds)
     return statistics.median(times)
 
 

@@ -14,21 +14,22 @@ point. Ties go to the earliest candidate. The proof is in docs/theory.md, sectio
 With rounded gains, `_relax_widely` takes the large transitions by trees, in fewer steps.
 """
 
-from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
 from planelearn.compiled.lanes import WIDTH, aligned_empty, load, max_plus, store, unreachable
-from planelearn.compiled.meter import count, phase, sample_search, wanted_share
+from planelearn.compiled.meter import count, phase, search_over
 from planelearn.compiled.threads import map_pieces, spans
 from planelearn.counting.corners import CornerWeights, corner_weights
 from planelearn.counting.flags import Flags, first_following, first_holding, may_turn
 from planelearn.counting.sample import WeightedPoints
-from planelearn.geometry.types import Integers
-from planelearn.search.flags.polygon import Cycle
+from planelearn.geometry.types import Booleans, Integers, Points
+from planelearn.search.flags.polygon import Cycle, solve_over_flags
 from planelearn.search.flags.trees import Changes, Tree, offer, plant, refresh, round_gains
+from planelearn.search.task import Solution, Task
 
 _FEWEST_BLOCKS = 12  # of a sampled run
 WIDE, _TALL = 56, 8  # a tree repays its planting on so many earlier flags, and later ones
@@ -56,6 +57,12 @@ def search_bytes(pivots: float, net: float, corners: int, sample: float) -> floa
     return 4 * (pivots * net) ** 2 + (512 * corners + 100) * pivots * net + 4 * pivots * sample
 
 
+def heaviest_kgon(task: Task, net: Points, is_pivot: Booleans) -> Solution:
+    """The best k-gon among the flags of a sorted net, with a pivot on each side."""
+    search = partial(heaviest_cycle, sample=task.sample, corners=task.corners, threads=task.threads)
+    return solve_over_flags(search, task.sample, net, is_pivot)
+
+
 def heaviest_cycle(
     flags: Flags,
     sample: WeightedPoints,
@@ -72,21 +79,19 @@ def heaviest_cycle(
     ends = np.ones_like(flags.halves) if is_cut else flags.halves
     blocks = np.array([(p, f) for p, end in enumerate(ends) for f in range(0, end, WIDTH)])
     paths = _new_paths(flags, gains, corners)
+    paths.best.fill(0)  # so that its page faults are not timed as part of the search
 
-    def prepare(pieces: Integers) -> Callable[[], int]:
-        chosen = blocks[np.argsort(_live_flags(flags, blocks), kind="stable")[pieces]]
-        paths.best.fill(0)  # a whole run touches its memory once for very many blocks
-        return lambda: _search(flags, gains, changes, paths, chosen)[-1]
+    def pick(numbers: Integers) -> Integers:
+        return blocks[np.argsort(_live_flags(flags, blocks), kind="stable")[numbers]]
 
-    def search(span: tuple[int, int]) -> tuple[int, int, int, int]:
+    def search(some: Integers) -> tuple[int, int, int, int]:
         own = paths if threads == 1 else _new_paths(flags, gains, corners)
-        return _search(flags, gains, changes, own, blocks[slice(*span)])
+        return _search(flags, gains, changes, own, some)
 
-    if wanted_share():
-        sample_search(len(blocks), _FEWEST_BLOCKS, prepare)
-    with phase("search"):
+    with search_over(blocks, len(blocks), _FEWEST_BLOCKS, pick) as chosen:
         block_cost = corners * int(flags.halves.sum()) ** 2 / 8
-        results = map_pieces(search, spans(len(blocks), block_cost), threads)
+        pieces = [chosen[begin:end] for begin, end in spans(len(chosen), block_cost)]
+        results = map_pieces(search, pieces, threads)
         count(sum(steps for *_, steps in results))
     gain, start, first, _ = max(results, key=lambda result: result[0])
     if start < 0:

@@ -12,7 +12,7 @@ from planelearn.geometry.frame import rounding_step
 from planelearn.geometry.polygon import convex_hull, no_vertices
 from planelearn.geometry.region import EMPTY, Region
 from planelearn.geometry.types import Booleans, Floats, Integers, Points
-from planelearn.search.solution import Solution
+from planelearn.search.task import Solution
 
 _WIDEST_MARGIN = 0.05  # in axis units
 _THIN = 1e5  # a range of directions under this many times the rounding may hold no usable side

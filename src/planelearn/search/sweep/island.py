@@ -10,8 +10,8 @@ from planelearn.counting.under_edges import EdgeWeights, weight_under
 from planelearn.geometry.directions import Edges, all_edges_by_direction
 from planelearn.geometry.region import Region
 from planelearn.geometry.types import Points
-from planelearn.search.solution import Solution
 from planelearn.search.sweep.walk import heaviest_walk
+from planelearn.search.task import Solution
 
 
 def weighted_edges(net: Points, sample: WeightedPoints, threads: int) -> tuple[Edges, EdgeWeights]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from planelearn.compiled.jit import leaf
 from planelearn.compiled.lanes import WIDTH, aligned_empty, load, max_plus, store, unreachable
-from planelearn.compiled.meter import count, phase, sample_search, wanted_share
+from planelearn.compiled.meter import count, phase, search_over
 from planelearn.compiled.threads import map_pieces
 from planelearn.counting.under_edges import EdgeWeights
 from planelearn.geometry.directions import Edges
@@ -39,21 +39,17 @@ def heaviest_walk(
     pieces = [starts[begin : begin + size] for begin in range(0, len(starts), size)]
     weigh = partial(_weigh_piece, weighted, weights.vertices)
 
-    def run(chosen: Integers) -> int:
-        for piece in chosen:
-            weigh(pieces[piece])
-        return sum(steps[pieces[piece]].sum() for piece in chosen)
+    def pick(numbers: Integers) -> list[Integers]:
+        return [pieces[number] for number in numbers]
 
-    if wanted_share():
-        sample_search(len(pieces), _FEWEST_PIECES, lambda chosen: partial(run, chosen))
-    with phase("search"):
-        totals = np.concatenate(map_pieces(weigh, pieces, threads))
-        count(steps[starts].sum())
+    with search_over(pieces, len(pieces), _FEWEST_PIECES, pick) as chosen:
+        totals, tried = np.concatenate(map_pieces(weigh, chosen, threads)), np.concatenate(chosen)
+        count(steps[tried].sum())
     if totals.max() <= 0:
         return Walk(np.empty(0, np.int64), 0)
     with phase("trace"):
         count(2 * len(edges.tails))
-        return Walk(_trace(edges, weights, int(starts[totals.argmax()])), int(totals.max()))
+        return Walk(_trace(edges, weights, int(tried[totals.argmax()])), int(totals.max()))
 
 
 def live_steps(edges: Edges, points: int) -> Integers:

@@ -10,14 +10,13 @@ edge's weight is a sum over its columns.
 """
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
 from planelearn.compiled.lanes import lane_type, unreachable
-from planelearn.compiled.meter import count, phase, sample_search, wanted_share
+from planelearn.compiled.meter import count, phase
 from planelearn.compiled.threads import stop_if_abandoned
 from planelearn.counting.grid import column_prefixes, under_segment
 from planelearn.geometry.frame import bounding_square
@@ -25,18 +24,17 @@ from planelearn.geometry.polygon import no_vertices
 from planelearn.geometry.predicates import at
 from planelearn.geometry.region import Region
 from planelearn.geometry.types import Integers
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Sizes, Solver, Task
-from planelearn.solvers.convex.bmr22_grid import (
+from planelearn.search.reference_grid import (
     ReferenceGrid,
     list_middles,
     reference_grid,
     sees,
 )
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Sizes, Solver
 
 SPLIT_HEIGHT = 2.0  # in units of gamma; see the manual for how it was chosen
 _CELLS, _FEWEST_CELLS = 4, 32  # a side of the grid: in units of 1 / gamma, and at least
-_FEWEST_PAIRS = 200_000  # of a sampled run: most are no state
 _TRANSITIONS, _SPLITS, _COLUMNS = range(3)
 
 
@@ -67,8 +65,6 @@ def solve_with_splits(task: Task, split_height: float) -> tuple[Solution, int]:
         )
     widest, dtype = int(np.diff(grid.starts).max()), lane_type(4 * task.sample.mass)
     middles, height = np.empty(widest + 2, np.int64), split_height / task.net_size
-    if wanted_share():
-        _sample_states(grid, height, middles)
     chains = Chains(
         grid,
         prefixes,
@@ -94,38 +90,6 @@ def solve_with_splits(task: Task, split_height: float) -> tuple[Solution, int]:
         nodes = grid.starts[: -1 : grid.quarter] + box
         unit = grid.points[_trace(chains, nodes)] + 0.5 if weight > 0 else no_vertices()
     return Solution(Region(corner + unit * sides)), splits
-
-
-def _sample_states(grid: ReferenceGrid, height: float, middles: Integers) -> None:
-    """States share one memo, so none can be solved alone: this only lists their transitions.
-
-    It draws from all pairs of nodes that could be a state, which includes some that no box reaches.
-    """
-    firsts, widest = len(grid.points), len(middles) - 2
-
-    def prepare(pieces: Integers) -> Callable[[], int]:
-        a, turn, index = np.unravel_index(pieces, (firsts, grid.quarter + 1, widest))
-        direction = (grid.directions[a] + turn) % (4 * grid.quarter)
-        b = grid.starts[direction] + index
-        # A chain stays between two axis directions.
-        exists = (b < grid.starts[direction + 1]) & (
-            grid.directions[a] % grid.quarter + turn <= grid.quarter
-        )
-        return lambda: _count_transitions(grid, a[exists], b[exists], height, middles)
-
-    sample_search(firsts * (grid.quarter + 1) * widest, _FEWEST_PAIRS, prepare, timed=False)
-
-
-@leaf
-def _count_transitions(
-    grid: ReferenceGrid, firsts: Integers, lasts: Integers, height: float, middles: Integers
-) -> int:
-    """Of the states among these pairs of nodes, both (pairs,)."""
-    total = 0
-    for a, b in zip(firsts, lasts):  # noqa: B905 (numba's zip has no `strict`)
-        if sees(grid, a, b) and sees(grid, b, a):
-            total += 1 + list_middles(grid, a, b, height, middles)[0]
-    return total
 
 
 @inline

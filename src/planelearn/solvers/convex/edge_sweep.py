@@ -8,9 +8,6 @@ from planelearn.geometry.polygon import sorted_distinct
 from planelearn.search.sweep.island import heaviest_island, island_bytes, island_cost
 from planelearn.solvers.contract import Rates, Solver
 
-DEFAULT_NET = 1000
-
-
 SOLVER = Solver(
     name="edge-sweep",
     family="convex",
@@ -25,7 +22,7 @@ SOLVER = Solver(
         sample_exponent=2,
         memory_exponent=3,
     ),
-    default_net=lambda k: DEFAULT_NET,
+    default_net=lambda k: 1000,
     net_source="marginal",
     theorem="Theorem 5",
 )

@@ -23,8 +23,8 @@ from planelearn.geometry.polygon import sorted_distinct
 from planelearn.geometry.predicates import at
 from planelearn.geometry.types import Integers, Points
 from planelearn.search.fan_on_edges import fan_bytes, fan_over
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Solver, Task
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Solver
 
 
 def solve(task: Task) -> Solution:

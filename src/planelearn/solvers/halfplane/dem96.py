@@ -5,28 +5,19 @@ sort per pivot stands in for their walk of the dual arrangement: O(s^2 log s) ti
 """
 
 import math
-from dataclasses import replace
 
-import numpy as np
-
-from planelearn.search.halfplane_sweep import heaviest_halfplane
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Solver, Task
-
-
-def solve(task: Task) -> Solution:
-    sample = task.sample
-    return heaviest_halfplane(
-        sample, sample.points, np.flatnonzero(sample.weights > 0), task.threads
-    )
-
+from planelearn.search.halfplane_sweep import (
+    exact_halfplane,
+    exact_halfplane_cost,
+)
+from planelearn.solvers.contract import Rates, Solver
 
 SOLVER = Solver(
     name="dem96",
     family="halfplane",
     group="related",
-    solve=solve,
-    cost=lambda z: z.positive_share * z.sample**2 * (1 + math.log2(z.sample + 1)),
+    solve=exact_halfplane,
+    cost=lambda z: exact_halfplane_cost(z.positive_share * z.sample, z.sample),
     memory=lambda z: 300 * z.sample,
     rates=Rates(
         lambda x, k: x**2,
@@ -39,4 +30,3 @@ SOLVER = Solver(
     exact=True,
     theorem="Theorem 10",
 )
-EXACT = replace(SOLVER, name="exact", group="ours")

@@ -10,8 +10,8 @@ import numpy as np
 
 from planelearn.geometry.polygon import sorted_distinct
 from planelearn.search.halfplane_sweep import heaviest_halfplane
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Solver, Task, hitting_net
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Solver, hitting_net
 
 
 def solve(task: Task) -> Solution:

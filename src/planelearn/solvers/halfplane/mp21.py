@@ -18,8 +18,8 @@ from planelearn.geometry.frame import axis_units
 from planelearn.geometry.halfplane import box_around
 from planelearn.geometry.types import Floats, Points
 from planelearn.search.halfplane_sweep import best_line
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Solver, Task
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Solver
 
 _OVERSAMPLING = 2.0
 _SLIVER = 1e-11  # in axis units: a net line that comes no further into a cell does not cut it

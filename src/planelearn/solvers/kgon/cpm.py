@@ -20,8 +20,8 @@ from planelearn.geometry.polygon import convex_hull, no_vertices
 from planelearn.geometry.region import Region
 from planelearn.geometry.reshaping import circumscribed
 from planelearn.geometry.types import Floats, Integers, Points
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Solver, Task, vc_sample
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Solver, vc_sample
 
 _REGULARISERS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
 _STARTS = 3

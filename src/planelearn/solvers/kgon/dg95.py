@@ -6,21 +6,21 @@ best last side is a range maximum: the range is what keeps the polygon bounded.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
-from planelearn.compiled.meter import count, phase, sample_search, wanted_share
+from planelearn.compiled.meter import count, phase, search_over
 from planelearn.compiled.threads import stop_if_abandoned
 from planelearn.counting.corners import sample_slots
 from planelearn.counting.flags import AT_PIVOT, Flags, holds, may_turn
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.types import Booleans, Integers
 from planelearn.search.flags.polygon import Cycle, solve_over_flags
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Sizes, Solver, Task, vc_sample
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Sizes, Solver, vc_sample
 
 _SUM, _PEAK = 0, 1  # of the differences under a tree node: their total, and their best prefix
 _NONE = -(1 << 61)
@@ -84,16 +84,13 @@ def _heaviest(flags: Flags, sample: WeightedPoints, corners: int) -> Cycle:
             steps += _try_prefixes(flags, search, np.array([*prefix, 0]), low, high)
         return steps
 
-    def prepare(pieces: Integers) -> Callable[[], int]:
+    def pick(numbers: Integers) -> list[tuple[int, int]]:
         pivots, own = ordered[:firsts].T  # a first side costs more, the more points it holds
         held = slot_starts[pivots, own + flags.halves[pivots] + 1] - slot_starts[pivots, own + 1]
-        chosen = np.argsort(held, kind="stable")[pieces].tolist()
-        return lambda: sum(run(first, first + 1) for first in chosen)
+        return [(first, first + 1) for first in np.argsort(held, kind="stable")[numbers].tolist()]
 
-    if wanted_share():
-        sample_search(firsts, _FEWEST_FIRSTS, prepare)
-    with phase("search"):
-        count(run(0, firsts))
+    with search_over([(0, firsts)], firsts, _FEWEST_FIRSTS, pick) as chosen:
+        count(sum(run(begin, end) for begin, end in chosen))
     return Cycle(search.best[:-1], int(search.best[-1, 0]))
 
 

@@ -5,9 +5,9 @@ be data points, so this is not exact over all k-gons.
 """
 
 from planelearn.search.fan_on_edges import fan_bytes, heaviest_fan
-from planelearn.search.solution import Solution
 from planelearn.search.sweep.island import island_cost
-from planelearn.solvers.contract import Rates, Solver, Task, vc_sample
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Solver, vc_sample
 
 
 def solve(task: Task) -> Solution:

@@ -4,28 +4,13 @@ A reconstruction. Each side of a best k-gon can be pushed in until it touches a 
 only those are pivots.
 """
 
-from planelearn.counting.sample import WeightedPoints
-from planelearn.geometry.types import Booleans
-from planelearn.search.flags.cycle import heaviest_cycle, search_bytes, search_cost
-from planelearn.search.flags.polygon import solve_over_flags
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Solver, Task, vc_sample
-
-
-def heaviest_kgon(
-    sample: WeightedPoints, is_pivot: Booleans, corners: int, threads: int
-) -> Solution:
-    """The best k-gon whose sides each rest on one of the given points."""
-    return solve_over_flags(
-        lambda flags: heaviest_cycle(flags, sample, corners, threads),
-        sample,
-        sample.points,
-        is_pivot,
-    )
+from planelearn.search.flags.cycle import heaviest_kgon, search_bytes, search_cost
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Solver, vc_sample
 
 
 def solve(task: Task) -> Solution:
-    return heaviest_kgon(task.sample, task.sample.weights > 0, task.corners, task.threads)
+    return heaviest_kgon(task, task.sample.points, task.sample.weights > 0)
 
 
 SOLVER = Solver(

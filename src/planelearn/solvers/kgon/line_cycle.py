@@ -5,20 +5,14 @@ Corner weights come from the whole sample. Time O(k n^6 + n^2 s), memory O(n^4 +
 
 from planelearn.counting.sample import find_points
 from planelearn.geometry.polygon import sorted_distinct
-from planelearn.search.flags.cycle import heaviest_cycle, search_bytes, search_cost
-from planelearn.search.flags.polygon import solve_over_flags
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Solver, Task, hitting_net, vc_sample
+from planelearn.search.flags.cycle import heaviest_kgon, search_bytes, search_cost
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Solver, hitting_net, vc_sample
 
 
 def solve(task: Task) -> Solution:
     sample, net = task.sample, sorted_distinct(task.net)
-    solution = solve_over_flags(
-        lambda flags: heaviest_cycle(flags, sample, task.corners, task.threads),
-        sample,
-        net,
-        is_pivot=find_points(sample, net)[1] > 0,
-    )
+    solution = heaviest_kgon(task, net, is_pivot=find_points(sample, net)[1] > 0)
     return solution if len(net) == sample.size else solution._replace(bound=None)
 
 

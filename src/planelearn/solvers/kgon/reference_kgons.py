@@ -9,13 +9,12 @@ Time O(n^2k + (n^4 + s^2) log s), memory O(n^4 + s^2). Points on the boundary co
 """
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
-from planelearn.compiled.meter import count, phase, sample_search, wanted_share
+from planelearn.compiled.meter import count, phase, search_over
 from planelearn.compiled.threads import map_pieces, spans
 from planelearn.counting.arrangement import Arrangement, arrangement_bytes, build_arrangement
 from planelearn.counting.line_pairs import (
@@ -31,8 +30,8 @@ from planelearn.geometry.polygon import sorted_distinct
 from planelearn.geometry.predicates import at
 from planelearn.geometry.region import EMPTY, Region
 from planelearn.geometry.types import Integers, Points
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Sizes, Solver, Task, vc_sample
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Sizes, Solver, vc_sample
 
 _FEWEST_PREFIXES = 16, 1000, 8000  # of a sampled run, by their length: long ones differ widely
 
@@ -46,11 +45,16 @@ def solve(task: Task) -> Solution:
         lightest, tail, head, steps = _best_segment(structure, net)
         count(steps)
     lines, search = len(pairs.closing), partial(_search, pairs, task.corners)
-    if wanted_share():
-        _sample_prefixes(search, lines, task.corners)
-    with phase("search"):
-        firsts, pieces = np.arange(lines)[:, None], spans(lines, lines ** (task.corners - 1) / 8)
-        results = map_pieces(lambda span: search(firsts[slice(*span)]), pieces, task.threads)
+    depth = min(task.corners - 2, len(_FEWEST_PREFIXES))
+
+    def pick(numbers: Integers) -> Integers:
+        """A number's digits are a first side, and how many places on each next side is."""
+        return np.cumsum(np.column_stack(np.unravel_index(numbers, (lines,) * depth)), axis=1)
+
+    firsts: Integers = np.arange(lines)[:, None]
+    with search_over(firsts, lines**depth, _FEWEST_PREFIXES[depth - 1], pick) as prefixes:
+        pieces = spans(len(prefixes), lines ** (task.corners - prefixes.shape[1]) / 8)
+        results = map_pieces(lambda span: search(prefixes[slice(*span)]), pieces, task.threads)
         count(sum(steps for _, _, steps in results))
     weight, sides, _ = max(results, key=lambda result: result[0], default=(0, firsts, 0))
     if weight > 0 and weight >= lightest:
@@ -62,19 +66,6 @@ def _search(pairs: LinePairs, corners: int, prefixes: Integers) -> tuple[int, In
     sides, sums, best = np.zeros((3, corners), np.int64)
     weight, size, steps = _enumerate(pairs, prefixes, sides, sums, best)
     return weight, best[:size], steps
-
-
-def _sample_prefixes(
-    search: Callable[[Integers], tuple[int, Integers, int]], lines: int, corners: int
-) -> None:
-    """A piece is a first side, and how many places on each of the next few sides is."""
-    depth = min(corners - 2, len(_FEWEST_PREFIXES))
-
-    def prepare(pieces: Integers) -> Callable[[], int]:
-        prefixes = np.cumsum(np.column_stack(np.unravel_index(pieces, (lines,) * depth)), axis=1)
-        return lambda: search(prefixes)[-1]
-
-    sample_search(lines**depth, _FEWEST_PREFIXES[depth - 1], prepare)
 
 
 @inline

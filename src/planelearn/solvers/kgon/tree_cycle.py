@@ -19,9 +19,9 @@ from planelearn.geometry.polygon import sorted_distinct
 from planelearn.geometry.region import Region
 from planelearn.search.flags.cycle import WIDE, heaviest_cycle, search_bytes
 from planelearn.search.flags.polygon import solve_over_flags
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Rates, Sizes, Solver, Task, hitting_net, vc_sample
-from planelearn.solvers.local.refinement import Candidate, refine
+from planelearn.search.local.refinement import Candidate, refine
+from planelearn.search.task import Solution, Task
+from planelearn.solvers.contract import Rates, Sizes, Solver, hitting_net, vc_sample
 
 _FINENESS = 2  # an offset may be off by the sample's mass over this many times the net's size
 _WIDEST, _NARROWEST = 0.3, 0.03  # bands of the local search

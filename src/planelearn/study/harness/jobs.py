@@ -16,7 +16,6 @@ from typing import NamedTuple
 from planelearn.compiled.sources import PACKAGE, digest, imports_from, with_imports
 from planelearn.datasets.planted import split_rate
 from planelearn.files import write_text
-from planelearn.learning.certified import CERTIFIED
 from planelearn.learning.sizes import CALIBRATED, constants_for
 from planelearn.solvers.contract import Solver
 from planelearn.solvers.registry import SOLVERS, find_solver, learner_for
@@ -70,7 +69,7 @@ def _solver(curve: Curve, shape: Shape) -> Solver:
     """The one whose code or constants the curve depends on."""
     if curve.is_outside:
         return learner_for(shape)
-    return find_solver("auto" if curve.method == CERTIFIED else curve.method, shape)
+    return find_solver(curve.method, shape)
 
 
 def _curve_sources(curve: Curve) -> set[Path]:

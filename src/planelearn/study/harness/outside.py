@@ -15,13 +15,14 @@ from planelearn.geometry.types import Points
 from planelearn.learning.arguments import as_points
 from planelearn.learning.result import Fit
 from planelearn.learning.sizes import sample_and_net_size
-from planelearn.solvers.limits import BYTES_PER_EXAMPLE, check_limits
+from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
 from planelearn.solvers.registry import learner_for
 from planelearn.solvers.shapes import Shape, parse_shape
 from planelearn.study.harness.settings.curve import Curve
 from planelearn.study.harness.trials import Cell, Run
 from planelearn.study.harness.user_code import load_function
-from planelearn.timing.isolation import clocked, peak_resident_bytes, without_compiling
+from planelearn.timing.isolation import peak_resident_bytes
+from planelearn.timing.runner import timed
 
 _WARM_UP_SEED = 1_000_000
 _PROBES = (np.argwhere(np.ones((64, 64))) + 0.5) / 64
@@ -106,16 +107,20 @@ class OutsideLearner:
             ) from None
         return partial(function, *examples, **extras)
 
-    def _call(self, cell: Cell) -> tuple[Points, Any, float, int]:
-        work = self._prepare(cell)
-        points, before = work.args[0].copy(), peak_resident_bytes()
-        return points, *clocked(work), peak_resident_bytes() - before
-
     def run(self, cell: Cell) -> Run:
         """Tracing allocations would slow Python code many times, so memory is the process's."""
         smallest = self.curve.cell(self.curve.values[0], cell.distribution, _WARM_UP_SEED)
         self._prepare(smallest)()
-        points, result, seconds, peak = without_compiling(partial(self._call, cell))
+        before_call: list[Any] = []
+
+        def draw() -> tuple[partial[Any]]:
+            """Afresh for each call, as a learner may change its examples."""
+            work = self._prepare(cell)
+            before_call[:] = work.args[0].copy(), peak_resident_bytes()
+            return (work,)
+
+        result, seconds, _ = timed(lambda work: work(), draw)
+        points, peak = before_call[0], peak_resident_bytes() - before_call[1]
         region = checked_region(result, parse_shape(cell.shape), points)
         operations = getattr(result, "operations", None)
         return Run(region, seconds, None if operations is None else float(operations), peak or None)

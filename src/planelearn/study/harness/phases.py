@@ -1,6 +1,6 @@
 """Meter one of our learners, phase by phase, over the window on which its bound is judged."""
 
-import gc
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from planelearn.compiled.meter import Meter, metering
+from planelearn.geometry.types import Integers
 from planelearn.solvers.contract import Sizes
 from planelearn.study.harness.settings.curve import Curve, Window
 from planelearn.study.harness.settings.sections import Limits
 from planelearn.study.harness.trials import Cell
-from planelearn.timing.isolation import run_isolated, without_compiling
+from planelearn.timing.isolation import run_isolated
+from planelearn.timing.runner import Timing, timed
 
 Row = dict[str, Any]
 
@@ -26,18 +27,21 @@ COLUMNS = [
 _CHECKED_SHARE, _CHECKED_SEEDS, _DRAWS = 0.1, 6, 3
 
 
-def metered(cell: Cell, share: float | None, draw: int = 0) -> Meter:
+def _stratified(share: float, seed: int, total: int, fewest: int) -> Integers:
+    """One piece at random from each of some equal stretches, which hold pieces of like cost."""
+    strata = min(total, max(fewest, math.ceil(share * total)))
+    if strata == total:
+        return np.arange(total)
+    places = np.arange(strata) + np.random.default_rng(seed).random(strata)
+    return np.minimum((places * (total / strata)).astype(np.int64), total - 1)
+
+
+def metered(cell: Cell, share: float | None, draw: int = 0) -> Timing:
     """A whole run, or one whose search does about that share of its pieces."""
-    with metering(Meter(share)):  # a sampled run is not held to the limits on work
-        work = cell.prepare()
-
-    def run() -> Meter:
-        gc.collect()  # the exception that ends a sampled run holds its tables in a cycle
-        with metering(Meter(share, seed=1000 * cell.seed + draw)) as meter:
-            work()
-        return meter
-
-    return without_compiling(run)
+    if share is None:
+        return timed(cell.prepare())
+    choose = partial(_stratified, share, 1000 * cell.seed + draw)
+    return timed(cell.prepare(is_sampled=True), choose=choose)
 
 
 def _facts(cell: Cell) -> Row:
@@ -61,7 +65,7 @@ def _phase_rows(cell: Cell, operations: float) -> list[Row]:
     return [
         _facts(cell)
         | {"phase": name, "operations": cost.operations, "status": "ok"}
-        | {"seconds": float(f"{cost.seconds:.4g}") if meter.timed else None}
+        | {"seconds": float(f"{cost.seconds:.4g}")}
         | {"share_run": float(f"{cost.share:.6g}")}
         | {"log_factor": float(f"{logs:.6g}") if name == "search" else 1}
         for name, cost in meter.phases.items()
@@ -96,10 +100,9 @@ def _window_rows(curve: Curve, window: Window, limits: Limits, power: float = 1)
 
 
 def _whole_and_sampled(cell: Cell) -> list[Row]:
-    early, whole = metered(cell, _CHECKED_SHARE), metered(cell, None).phases["search"]
-    meters = [early, *(metered(cell, _CHECKED_SHARE, draw) for draw in range(1, _DRAWS))]
-    parts = [meter.phases["search"] for meter in meters]
-    seconds = np.mean([part.seconds / part.share for part in parts]) if early.timed else np.nan
+    whole = metered(cell, None).phases["search"]
+    parts = [metered(cell, _CHECKED_SHARE, draw).phases["search"] for draw in range(_DRAWS)]
+    seconds = np.mean([part.seconds / part.share for part in parts])
     return [
         _facts(cell)
         | {"share_run": round(parts[0].share, 4), "status": "ok"}

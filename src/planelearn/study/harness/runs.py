@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from planelearn.datasets.planted import planted_for
 from planelearn.learning.amplify import BASE_FAILURE
-from planelearn.learning.certified import CERTIFIED, first_size
+from planelearn.learning.certified import first_size
 from planelearn.learning.learner import learn_certified
 from planelearn.study.harness.distributions import score
 from planelearn.study.harness.machine import processor
@@ -24,7 +24,8 @@ from planelearn.study.harness.settings.sections import Limits
 from planelearn.study.harness.trials import Cell, Run, vertices_text
 from planelearn.study.harness.user_code import is_reference, placing_errors
 from planelearn.study.harness.warming import WarmUpError, warm_up
-from planelearn.timing.isolation import Outcome, measured, run_isolated
+from planelearn.timing.isolation import Outcome, run_isolated
+from planelearn.timing.runner import timed_with_peak
 
 COLUMNS = [
     *("method", "shape", "distribution", "epsilon", "seed", "sample_size", "net_size", "status"),
@@ -65,7 +66,7 @@ class _OwnLearner:
         }
 
     def run(self, cell: Cell) -> Run:
-        fit, seconds, peak = measured(cell.prepare())
+        (fit, seconds, _), peak = timed_with_peak(cell.prepare())
         return Run(fit.region, seconds, fit.operations, peak)
 
 
@@ -84,9 +85,9 @@ class _CertifiedLearner(_OwnLearner):
         }
 
     def run(self, cell: Cell) -> Run:
-        settings = cell.epsilon, cell.delta or BASE_FAILURE, cell.seed, 1
-        found, seconds, peak = measured(
-            partial(learn_certified, cell.problem, cell.shape, *settings)
+        settings = cell.plan()[0], cell.epsilon, cell.delta or BASE_FAILURE, cell.seed
+        (found, seconds, _), peak = timed_with_peak(
+            partial(learn_certified, cell.problem, *settings)
         )
         return Run(found.fit.region, seconds, found.fit.operations, peak)
 
@@ -153,7 +154,7 @@ def measure_curve(curve: Curve, limits: Limits, experiment: str = "scaling") -> 
     """One row per repetition. Once one runs out of time or memory, the larger ones are skipped."""
     if any(map(is_reference, curve.distributions)):
         import_module("scipy.stats")  # once, and not in each worker
-    ours = _CertifiedLearner if curve.method == CERTIFIED else _OwnLearner
+    ours = _CertifiedLearner if curve.certifies else _OwnLearner
     learner = OutsideLearner(curve) if curve.is_outside else ours(curve, limits)
     rows = [row for name in curve.distributions for row in _rows(learner, curve, name, limits)]
     return pd.DataFrame(rows, columns=COLUMNS).assign(experiment=experiment)

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +22,8 @@ from planelearn.learning.learner import Trial, draw_trial
 from planelearn.learning.method import Method
 from planelearn.learning.result import Fit
 from planelearn.learning.sizes import constants_for, sizes_with
+from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
 from planelearn.solvers.contract import Constants, Sizes
-from planelearn.solvers.limits import BYTES_PER_EXAMPLE, check_limits
 from planelearn.solvers.registry import find_solver
 from planelearn.solvers.shapes import parse_shape
 from planelearn.study.harness.distributions import UsersDistribution, distribution
@@ -49,6 +50,10 @@ def _balanced_trial(
     rows, is_from_sample = first(size), method.solver.net_source == "sample"
     net = points[first(min(size, method.net_size))] if is_from_sample else trial.net
     return Trial(points[rows], labels[rows], net)
+
+
+def _free(_: Sizes) -> float:
+    return 0
 
 
 class Run(NamedTuple):
@@ -102,9 +107,11 @@ class Cell(NamedTuple):
         sizes = Sizes(sample, method.net_size, method.shape.corners, self.problem.positive_share)
         return runs * (method.solver.cost(sizes) + validation)
 
-    def prepare(self) -> Callable[[], Fit]:
+    def prepare(self, is_sampled: bool = False) -> Callable[[], Fit]:
         """Draw the data. Every call of the result gives the same fit."""
         (method, sample_size), plan, problem = self.plan(), self.amplification, self.problem
+        if is_sampled:  # the limits are for whole runs
+            method = replace(method, solver=replace(method.solver, cost=_free, memory=_free))
         check_limits(self.method, BYTES_PER_EXAMPLE * self.examples(), 0)
         rng = np.random.default_rng(self.entropy)
         draw = _balanced_trial if self.is_balanced else draw_trial

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from planelearn.compiled.clock import stopwatch
+from planelearn.compiled.meter import clock
 from planelearn.compiled.threads import until
 from planelearn.datasets.planted import planted
 from planelearn.learning.method import choose_method
-from planelearn.solvers.limits import TooLargeError
+from planelearn.limits import TooLargeError
 from planelearn.solvers.registry import find_solver
 from planelearn.solvers.shapes import parse_shape
 from planelearn.study.harness.settings.sections import Limits
@@ -37,10 +37,10 @@ def _fit_tiny_samples(method: str, shape: str) -> None:
 
 
 def _rehearse(method: str, shape: str, limit: float) -> None:
-    with stopwatch() as seconds:
-        until(lambda: seconds() > limit, partial(_fit_tiny_samples, method, shape))
-        if seconds() > limit:
-            raise TimeoutError(f"still running after {limit:g} s")
+    deadline = clock() + limit
+    until(lambda: clock() > deadline, partial(_fit_tiny_samples, method, shape))
+    if clock() > deadline:
+        raise TimeoutError(f"still running after {limit:g} s")
 
 
 def warm_up(method: str, shape: str, limits: Limits) -> None:

@@ -10,8 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from planelearn.io.figures import SERIES_COLOURS, as_label
-from planelearn.io.fit_plot import outline
-from planelearn.learning.certified import CERTIFIED
+from planelearn.learning.drawing import draw_polygon
 from planelearn.solvers.registry import SOLVERS
 
 GROUPS = {
@@ -50,7 +49,7 @@ def method_style(
     method: str, others: Iterable[str] = (), name: str | None = None
 ) -> dict[str, Any]:
     """Outside learners are all black, and take their markers in turn among the `others` drawn."""
-    groups = {solver.name: solver.group for solver in SOLVERS} | {CERTIFIED: "ours"}
+    groups = {solver.name: solver.group for solver in SOLVERS}
     if method in groups:
         group: str = groups[method]
         place, marker = [n for n in groups if groups[n] == group].index(method), _MARKERS[group]
@@ -78,4 +77,4 @@ def draw_fits(axes: Axes, rows: pd.DataFrame) -> None:
         style = method_style(row.method, rows["method"], getattr(row, "name", None)) | {
             "markersize": 2.5
         }
-        outline(axes, np.array(json.loads(row.vertices)), **style)
+        draw_polygon(axes, np.array(json.loads(row.vertices)), **style)

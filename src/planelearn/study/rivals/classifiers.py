@@ -29,7 +29,7 @@ from planelearn.study.harness.warming import warm_up
 from planelearn.study.report.blocks import Block, Plot, Summary, Table, by_method, number
 from planelearn.study.report.style import rival_styles
 from planelearn.study.rivals.other_classifiers import CLASSIFIERS, Model, Trainer, tuned
-from planelearn.timing.isolation import timed
+from planelearn.timing.runner import timed
 
 Examples = tuple[Points, Booleans]
 Row = dict[str, object]
@@ -83,7 +83,7 @@ def _trainers(shapes: tuple[str, ...], limits: Limits) -> dict[str, Trainer]:
 
 def _scores(trainers: dict[str, Trainer], train: Examples, test: Examples) -> Iterator[Row]:
     for name, trainer in trainers.items():
-        model, seconds = timed(partial(trainer, *train))
+        model, seconds, _ = timed(partial(trainer, *train))
         predicted = model.predict(test[0])
         yield {
             "method": name,

@@ -14,14 +14,15 @@ from planelearn.geometry.polygon import convex_hull, no_vertices
 from planelearn.geometry.types import Booleans, Points
 from planelearn.io.figures import log_axes, panels, shared_legend
 from planelearn.learning.fitting import fit
-from planelearn.solvers.contract import Task
-from planelearn.solvers.kgon.exact_kgon import by_flags
-from planelearn.solvers.limits import MAX_OPERATIONS
+from planelearn.limits import MAX_OPERATIONS
+from planelearn.search.proof.exact import by_flags
+from planelearn.search.task import Task
 from planelearn.study.harness.settings.sections import Limits
 from planelearn.study.report.blocks import Plot
 from planelearn.study.report.style import rival_styles
 from planelearn.study.rivals.integer_programme import best_kgon
-from planelearn.timing.isolation import run_isolated, timed
+from planelearn.timing.isolation import run_isolated
+from planelearn.timing.runner import timed
 
 _SIZES, _LIMITS = (1, 10), (0.5, 1.5, 3)  # times the largest size, and the seconds, of `optimum`
 
@@ -52,7 +53,7 @@ def _rows(largest: int, seconds: float, limits: Limits) -> Iterator[tuple[object
         for limit in seconds * np.array(_LIMITS[-1:] if prover is _by_flags else _LIMITS):
             work = partial(timed, partial(prover, *examples, limit))
             outcome = run_isolated(work, limit + max(2, limit), limits.megabytes)
-            gap, spent = outcome.value or (np.nan, np.nan)
+            gap, spent, _ = outcome.value or (np.nan, np.nan, None)
             yield name, size * largest, limit, outcome.status, round(gap, 6), round(spent, 3)
             if gap == 0:
                 break

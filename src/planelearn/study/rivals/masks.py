@@ -19,7 +19,7 @@ from planelearn.study.harness.settings.sections import FlipRate, Limits, Section
 from planelearn.study.harness.warming import warm_up
 from planelearn.study.report.blocks import Block, Summary, Table, number
 from planelearn.study.rivals.contours import FINDERS, Finder, cleaned, solidity
-from planelearn.timing.isolation import timed
+from planelearn.timing.runner import timed
 
 _TUNING_SEED = 1_000_000
 _CLEANING_WIDTH = 5
@@ -49,7 +49,7 @@ def _corner_rows(settings: Settings) -> Iterator[tuple[object, ...]]:
         tuned = {name: _best_setting(finders, tuning) for name, finders in FINDERS.items()}
         for name, finder in {"fit_mask": _ours, **tuned}.items():
             for seed, mask in enumerate(masks):
-                corners, seconds = timed(partial(finder, mask))
+                corners, seconds, _ = timed(partial(finder, mask))
                 overlap = overlap_with_page(corners, settings.size)
                 yield name, damage, flips, seed, round(overlap, 5), round(seconds, 5)
 

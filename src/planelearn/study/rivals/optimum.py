@@ -23,7 +23,8 @@ from planelearn.study.report.blocks import Block, Plot, Summary, Table
 from planelearn.study.report.style import rival_styles
 from planelearn.study.rivals.gaps import gaps_plot, measure_gaps
 from planelearn.study.rivals.integer_programme import best_kgon
-from planelearn.timing.isolation import Outcome, run_isolated, timed
+from planelearn.timing.isolation import Outcome, run_isolated
+from planelearn.timing.runner import timed
 
 Prover = Callable[[Points, Booleans, int, float], tuple[int, bool, int]]
 
@@ -55,7 +56,7 @@ def _rows(
             status, reason, value, _ = skip or run_isolated(
                 work, settings.seconds + _GRACE, limits.megabytes
             )
-            (errors, proved, *_), seconds = value or ((None, False), None)
+            (errors, proved, *_), seconds, _ = value or ((None, False), None, None)
             if value and (not proved or value[1] > settings.seconds):
                 status, reason = "timeout", f"not proved in {settings.seconds:g} s"
             proofs += status == "ok"

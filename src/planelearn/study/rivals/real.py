@@ -13,9 +13,9 @@ from tqdm import tqdm
 
 from planelearn.datasets.real import REAL_DATA, RealData
 from planelearn.io.figures import panels, shared_legend
-from planelearn.io.fit_plot import scatter_examples
+from planelearn.learning.drawing import scatter_examples
 from planelearn.learning.fitting import EmptyRegionWarning, fit
-from planelearn.solvers.registry import find_solver, method_names
+from planelearn.solvers.registry import fitting_solvers
 from planelearn.solvers.shapes import parse_shape
 from planelearn.study.harness.experiment import Experiment, Tables
 from planelearn.study.harness.results import Results
@@ -24,7 +24,8 @@ from planelearn.study.harness.trials import vertices_text
 from planelearn.study.harness.warming import WarmUpError, warm_up
 from planelearn.study.report.blocks import Block, Plot, Summary, Table
 from planelearn.study.report.style import draw_fits
-from planelearn.timing.isolation import Outcome, run_isolated, timed
+from planelearn.timing.isolation import Outcome, run_isolated
+from planelearn.timing.runner import timed
 
 TRAINING_SHARE = 0.7
 COLUMNS = [
@@ -47,7 +48,7 @@ def _fit_split(data: RealData, shape: str, method: str, split: int | None) -> di
         order = np.random.default_rng(split).permutation(len(train))
         train[order[round(TRAINING_SHARE * len(train)) :]] = False
     points, labels = data.points[train], data.labels[train]
-    result, seconds = timed(lambda: fit(points, labels, shape, method=method, threads=1))
+    result, seconds, _ = timed(lambda: fit(points, labels, shape, method=method, threads=1))
     wrong = result.predict(data.points[~train]) != data.labels[~train]
     return {
         "examples": result.examples,
@@ -63,10 +64,10 @@ def _fit_split(data: RealData, shape: str, method: str, split: int | None) -> di
 def measure_real(runs: Settings, limits: Limits) -> Tables:
     datasets = {name: REAL_DATA[name]() for name in runs.datasets}
     pairs = [
-        (shape, method)
+        (shape, solver.name)
         for shape in runs.shapes
-        for method in method_names(parse_shape(shape))
-        if not find_solver(method, parse_shape(shape)).extra_corners
+        for solver in fitting_solvers(parse_shape(shape))
+        if not solver.extra_corners
     ]
     rows = []
     for shape, method in tqdm(pairs, "real data", mininterval=2):

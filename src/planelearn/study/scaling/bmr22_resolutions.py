@@ -11,7 +11,7 @@ from planelearn.compiled.meter import tally
 from planelearn.counting.sample import from_labels
 from planelearn.datasets.planted import planted
 from planelearn.geometry.polygon import convex_hull, no_vertices
-from planelearn.solvers.contract import Task
+from planelearn.search.task import Task
 from planelearn.solvers.convex.bmr22 import solve_with_splits
 from planelearn.study.harness.experiment import Experiment, Tables
 from planelearn.study.harness.results import Results

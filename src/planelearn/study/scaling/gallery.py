@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from planelearn.datasets.planted import planted
 from planelearn.io.figures import panels, shared_legend
-from planelearn.io.fit_plot import outline, scatter_examples
+from planelearn.learning.drawing import draw_polygon, scatter_examples
 from planelearn.study.report.style import draw_fits
 
 _SHOWN_POINTS = 900
@@ -29,7 +29,7 @@ def planted_gallery(runs: pd.DataFrame, epsilon: float) -> Figure:
         problem = planted(name, epsilon)
         scatter_examples(panel, *problem(_SHOWN_POINTS, np.random.default_rng(0)), size=2)
         draw_fits(panel, rows)
-        outline(panel, problem.target, color="black", linestyle="--", label="the true shape")
+        draw_polygon(panel, problem.target, color="black", linestyle="--", label="the true shape")
         panel.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05), aspect="equal")
         panel.axis("off")
     figure.suptitle(f"ε = {epsilon:.3g}")

@@ -18,7 +18,6 @@ from planelearn.study.scaling.curve_table import (
 )
 from planelearn.study.scaling.exponents import CURVE
 from planelearn.study.scaling.search_figures import search_figure, whole_operations_figure
-from planelearn.timing.power_law import slope
 
 PAPERS_CAPTION = (
     "Exponents of 1/ε: each learner's bound, then the measured slopes of its search's operations "
@@ -81,24 +80,6 @@ def _agreement(sampling: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"share_run": sums["share_run"].mean(), **ratios}).reset_index()
 
 
-def _overcounts(sampling: pd.DataFrame) -> Iterator[str]:
-    """Of a search that is sampled over more than a whole run visits."""
-    ratios = _agreement(sampling)
-    for method, own in ratios[ratios["seconds"].isna()].groupby("method", sort=False):
-        whole = sampling[sampling["method"] == method].groupby("epsilon")["operations"].median()
-        text = (
-            f"The count for {method} is over every state of its recurrence. Whole runs skip the "
-            f"unreachable ones, and do {1 / own['operations'].max():.0%} to "
-            f"{1 / own['operations'].min():.0%} of that work"
-        )
-        grows = (
-            f", which grows with exponent {slope(1 / whole.index, whole):.1f}"
-            if len(whole) > 2
-            else ""
-        )
-        yield f"{text}{grows} at the sizes that can be run."
-
-
 def findings(results: Results) -> str:
     table, gains = results["table1"], results["improvements"]
     published, sentences = table[table["group"].isin(["prior", "paper"])], []
@@ -115,9 +96,7 @@ def findings(results: Results) -> str:
             f"measured hold{exceptions}, and "
             f"{(own['verdict'] == 'confirmed').sum()} of {len(own)} improvements are confirmed."
         )
-    return " ".join(
-        [*sentences, *(_overcounts(results["sampling"]) if "sampling" in results else ())]
-    )
+    return " ".join(sentences)
 
 
 def _phase_shares(phases: pd.DataFrame) -> pd.DataFrame:

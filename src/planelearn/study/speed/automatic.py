@@ -18,7 +18,7 @@ from planelearn.study.harness.warming import warm_up
 from planelearn.study.report.blocks import Block, Summary
 from planelearn.study.speed.proofs import measure_proofs, proof_blocks
 from planelearn.study.speed.readings import Reading, in_turns, readings_table, take_readings
-from planelearn.timing.isolation import measured, timed
+from planelearn.timing.runner import timed, timed_with_peak
 
 _FLIPS = 0.2
 _TREE_RATIO = "depth-8 tree over auto"
@@ -46,7 +46,7 @@ def _against_a_tree(settings: Settings) -> Iterator[Reading]:
     yield "auto excess error", max(excess), f"{setting}; the worst of {settings.seeds} seeds"
     yield _TREE_RATIO, tree / ours, f"the same; {tree:.2f} s and {ours:.2f} s"
     yield "auto over a tenth of the points", ours / tenth, f"{ours:.2f} s and {tenth:.2f} s"
-    peak = measured(partial(fit, points, labels, "5-gon"))[2]
+    peak = timed_with_peak(partial(fit, points, labels, "5-gon"))[1]
     yield "auto megabytes", peak / 1e6, "allocated by the fit, beyond its input"
 
 
@@ -54,7 +54,7 @@ def _other_shapes(settings: Settings) -> Iterator[Reading]:
     for shape, target in (("triangle", "triangle"), ("12-gon", "12-gon"), ("convex", "disc")):
         problem = flipped(target, _FLIPS)
         examples = problem(settings.examples, np.random.default_rng(0))
-        found, seconds = timed(partial(fit, *examples, shape, threads=1))
+        found, seconds, _ = timed(partial(fit, *examples, shape, threads=1))
         yield f"auto excess error, {shape}", problem.excess(found), f"{seconds:.2f} s"
 
 

@@ -17,7 +17,7 @@ from planelearn.study.harness.settings.sections import Limits, Section, ShapeNam
 from planelearn.study.harness.warming import warm_up
 from planelearn.study.report.blocks import Block
 from planelearn.study.speed.readings import Reading, readings_table, take_readings
-from planelearn.timing.isolation import timed
+from planelearn.timing.runner import timed
 
 _FLIPS, _TEST_POINTS, _PITCH = 0.1, 100_000, 40
 
@@ -49,7 +49,7 @@ def _selecting(settings: Settings) -> Iterator[Reading]:
         f"a disc with {_FLIPS:.0%} flips, 12 columns by {settings.rows:,} rows": (table, labels),
     }
     for name, examples in tables.items():
-        chosen, seconds = timed(partial(select, *examples, shapes=settings.shapes))
+        chosen, seconds, _ = timed(partial(select, *examples, shapes=settings.shapes))
         found = f"{chosen.shape} on columns {chosen.columns}, {chosen.held_out_error:.1%} held out"
         yield "seconds to select", seconds, f"{name}: {found}"
 
@@ -59,7 +59,7 @@ def _two_parts(settings: Settings) -> Iterator[Reading]:
     points, fresh = rng.random((settings.points, 2)), rng.random((_TEST_POINTS, 2))
     flips = rng.random(settings.points) < _FLIPS
     for name, truth in TWO_PARTS.items():
-        found, seconds = timed(partial(fit_parts, points, truth(points) ^ flips, "convex"))
+        found, seconds, _ = timed(partial(fit_parts, points, truth(points) ^ flips, "convex"))
         setting = f"{settings.points:,} points, {_FLIPS:.0%} flips; {seconds:.1f} s"
         error = float(np.mean(found.predict(fresh) != truth(fresh)))
         yield f"error of two convex parts, {name}", error, setting
@@ -72,7 +72,7 @@ def _many_objects(settings: Settings) -> Iterator[Reading]:
         waves = (0.1 * np.cos(order * angles + rng.uniform(0, 7)) / order for order in (2, 3, 5))
         cells.append(label * (radii < rng.uniform(6, 14) * (1 + sum(waves))))
     image = np.hstack(cells)
-    fits, seconds = timed(partial(fit_objects, image, "8-gon"))
+    fits, seconds, _ = timed(partial(fit_objects, image, "8-gon"))
     share = sum(fit.errors for fit in fits.values()) / np.count_nonzero(image)
     yield "seconds for many 8-gons", seconds, f"{len(fits)} round objects; {share:.1%} wrong pixels"
 

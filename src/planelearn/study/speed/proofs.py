@@ -15,7 +15,8 @@ from planelearn.learning.fitting import fit
 from planelearn.solvers.shapes import kgon
 from planelearn.study.harness.settings.sections import Limits
 from planelearn.study.report.blocks import Block, Summary, Table, number
-from planelearn.timing.isolation import peak_resident_bytes, run_isolated, timed
+from planelearn.timing.isolation import peak_resident_bytes, run_isolated
+from planelearn.timing.runner import timed
 
 # Shape, distribution, share of the points, and the gap that is asked for at a million.
 PROOFS = {
@@ -33,7 +34,7 @@ _MILLION = 1_000_000
 def _proof(
     draw: Callable[[], tuple[Points, Booleans]], shape: str, gap: float, seconds: float
 ) -> dict[str, float]:
-    found, spent = timed(partial(fit, *draw(), shape, gap=gap, time_limit=seconds, threads=2))
+    found, spent, _ = timed(partial(fit, *draw(), shape, gap=gap, time_limit=seconds, threads=2))
     return {
         "examples": found.examples,
         "errors": found.errors,

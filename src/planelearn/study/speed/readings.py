@@ -11,7 +11,8 @@ from tqdm import tqdm
 
 from planelearn.study.harness.settings.sections import Limits
 from planelearn.study.report.blocks import Table, number
-from planelearn.timing.isolation import run_isolated, timed
+from planelearn.timing.isolation import run_isolated
+from planelearn.timing.runner import timed
 
 Reading = tuple[str, float, str]  # quantity, value, setting
 Check = Callable[[Any], Iterator[Reading]]
@@ -23,7 +24,7 @@ def in_turns(repeats: int, *works: Callable[[], Any]) -> tuple[list[Any], list[f
     """Each work's result and median seconds."""
     rounds = [[timed(work) for work in works] for _ in range(repeats)]
     seconds = [statistics.median(run[1] for run in runs) for runs in zip(*rounds, strict=True)]
-    return [result for result, _ in rounds[0]], seconds
+    return [result for result, *_ in rounds[0]], seconds
 
 
 def take_readings(checks: Sequence[Check], settings: object, limits: Limits) -> pd.DataFrame:

@@ -28,7 +28,7 @@ from planelearn.study.harness.trials import Cell
 from planelearn.study.harness.warming import warm_up
 from planelearn.study.report.blocks import Block
 from planelearn.study.speed.readings import Reading, in_turns, readings_table, take_readings
-from planelearn.timing.isolation import measured
+from planelearn.timing.runner import timed_with_peak
 
 _BARE_LENGTH = 2048  # two such arrays stay in the first-level cache
 
@@ -128,7 +128,7 @@ def _two_threads(sizes: Settings) -> Iterator[Reading]:
 
 
 def _exact_convex(sizes: Settings) -> Iterator[Reading]:
-    _, seconds, peak = measured(partial(_large_fits(sizes)["exact"], threads=1))
+    (_, seconds, _), peak = timed_with_peak(partial(_large_fits(sizes)["exact"], threads=1))
     setting = (
         f"{sizes.exact_positives} scattered positives in {sizes.exact_points} points, one thread"
     )

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
 from planelearn.datasets.planted import planted, planted_for, split_rate
-from planelearn.learning.certified import CERTIFIED
 from planelearn.solvers.registry import find_solver
 from planelearn.solvers.shapes import kgon, parse_shape
 from planelearn.study.harness.settings.axes import ANY_KGON, AXES, AxisName
@@ -97,6 +96,10 @@ class Curve(Section):
         return is_reference(self.method)
 
     @property
+    def certifies(self) -> bool:
+        return not self.is_outside and find_solver(self.method, parse_shape(self.shape)).certifies
+
+    @property
     def claim(self) -> Growth | None:
         return None if self.exponent is None else parse_growth(self.exponent)
 
@@ -151,7 +154,7 @@ class Curve(Section):
     def _can_be_scored(self) -> Self:
         if self.vary == "corners" and parse_shape(self.shape).family != "k-gon":
             raise ValueError(f"only a k-gon's corners can be varied, not those of {self.shape}")
-        if not self.is_outside and self.method != CERTIFIED:
+        if not self.is_outside:
             find_solver(self.method, parse_shape(self.shape))
         ours = [name for name in self.distributions if not is_reference(name)]
         if self.optimum is not None and len(self.distributions) - len(ours) != 1:
@@ -164,9 +167,9 @@ class Curve(Section):
 
     @model_validator(mode="after")
     def _claims_only_what_is_open(self) -> Self:
-        if self.method == CERTIFIED and self.vary == "samples":
-            raise ValueError(f"{CERTIFIED} chooses its own samples")
-        has_bound = not self.is_outside and self.method != CERTIFIED and self.vary == "epsilon"
+        if self.certifies and self.vary == "samples":
+            raise ValueError(f"{self.method} chooses its own samples")
+        has_bound = not self.is_outside and not self.certifies and self.vary == "epsilon"
         if (self.claim is not None and has_bound) or (self.samples and not self.is_outside):
             raise ValueError(f"{self.method} has its own exponent and samples")
         if self.search and (not has_bound or self.delta or is_reference(self.distributions[0])):

@@ -9,15 +9,14 @@ from planelearn.compiled.meter import phase
 from planelearn.compiled.progress import status_line
 from planelearn.compiled.threads import until
 from planelearn.counting.depth import deep_points
+from planelearn.limits import MAX_OPERATIONS, QUICK, TooLargeError, check_limits
 from planelearn.search.cells.lattice import ConvexCells
 from planelearn.search.cells.polygons import PolygonCells
+from planelearn.search.flags import pivots
+from planelearn.search.proof.narrowing import SCALAR_COST, Standing, narrow
 from planelearn.search.rectangles import between_cuts, rectangle_bound, spread
-from planelearn.search.solution import Solution
 from planelearn.search.sweep.island import heaviest_island, island_cost
-from planelearn.solvers.contract import Task
-from planelearn.solvers.kgon import pivots
-from planelearn.solvers.limits import MAX_OPERATIONS, QUICK, TooLargeError, check_limits
-from planelearn.solvers.narrowing import SCALAR_COST, Standing, narrow
+from planelearn.search.task import Solution, Task
 
 MEMORY = 1_500_000_000  # bytes for a level's edges and tables
 _PER_SECOND, _FEW_POSITIVES_BUDGET = 8 * QUICK, 250 * QUICK  # by the flags' cost formula
@@ -26,7 +25,7 @@ _ROUNDING = 2e-7  # of the gap is kept back, for weights and scores that are rou
 _RECTANGLE_CUTS = 128, 256, 512, 1024, 2048
 
 
-def _narrow_convex(standing: Standing, memory: int, effort: float = np.inf) -> None:
+def narrow_convex(standing: Standing, effort: float = np.inf, memory: int | None = None) -> None:
     """With few errors, only the outermost positives can be vertices, however skewed they are."""
     task, sample = standing.task, standing.task.sample
     if len(sample.positives) <= _MOST_FOR_DEPTH:
@@ -34,10 +33,10 @@ def _narrow_convex(standing: Standing, memory: int, effort: float = np.inf) -> N
         net = sample.where(~is_deep).positives
         if island_cost(len(net), sample.size) <= min(standing.patience, 2 * QUICK):
             return standing.accept(heaviest_island(net, sample, task.threads, bounds_all=True))
-    narrow(standing, ConvexCells(sample, task.threads, memory), effort)
+    narrow(standing, ConvexCells(sample, task.threads, memory or MEMORY), effort)
 
 
-def _narrow_rectangles(standing: Standing) -> None:
+def narrow_rectangles(standing: Standing) -> None:
     sample, threads = standing.task.sample, standing.task.threads
     values, ordered = list(map(np.unique, sample.positives.T)), np.sort(sample.points, axis=0).T
     exact_cost = SCALAR_COST * len(values[0]) ** 2 * len(values[1])
@@ -53,21 +52,16 @@ def _narrow_rectangles(standing: Standing) -> None:
             standing.accept(between_cuts(sample, values, threads))
 
 
-def _search(standing: Standing, family: str) -> None:
+def narrow_polygons(standing: Standing) -> None:
+    """For k-gons, or with no corners for halfplanes."""
     task, sample = standing.task, standing.task.sample
-    if family == "convex":
-        return _narrow_convex(standing, MEMORY)
-    if family == "rectangle":
-        return _narrow_rectangles(standing)
-    if family not in ("k-gon", "halfplane"):
-        raise ValueError(f"there is no search with a bound for a {family}")
     if task.corners > 5:  # so many corners come near the best convex set, which is easier to bound
         convex = Standing(
             task._replace(corners=0), standing.region, standing.weight, standing.bound
         )
         convex.allowed, convex.patience = standing.allowed, min(standing.patience, 10 * QUICK)
         convex.on_level = lambda: standing.limit(convex.bound)
-        _narrow_convex(convex, MEMORY, 10 * QUICK)
+        narrow_convex(convex, 10 * QUICK)
     if standing.bound <= standing.target:
         return None
     cells = PolygonCells(sample, task.corners or 1, task.threads, MEMORY)
@@ -79,8 +73,8 @@ def _search(standing: Standing, family: str) -> None:
 
 
 def prove(
+    narrowing: Callable[[Standing], None],
     task: Task,
-    family: str,
     start: Solution,
     gap: float = 0,
     seconds_left: Callable[[], float] = lambda: np.inf,
@@ -95,7 +89,7 @@ def prove(
             standing.on_level = lambda: show(
                 f"gap {(standing.bound - standing.weight) / sample.mass:.3%}"
             )
-            until(lambda: seconds_left() <= 0, lambda: _search(standing, family))
+            until(lambda: seconds_left() <= 0, lambda: narrowing(standing))
     return Solution(standing.region, standing.bound)
 
 
@@ -104,5 +98,5 @@ def prove_if_quick(task: Task, start: Solution) -> Solution:
     standing = Standing.at(task, start)
     standing.patience = QUICK
     if standing.bound > standing.weight:
-        _narrow_convex(standing, MEMORY // 20, QUICK / 8)
+        narrow_convex(standing, QUICK / 8, MEMORY // 20)
     return Solution(standing.region, standing.bound)

@@ -19,7 +19,7 @@ from planelearn.geometry.types import Points
 from planelearn.search.sweep.island import weighted_edges
 from planelearn.search.sweep.short_walk import heaviest_short_walk
 from planelearn.search.sweep.walk import heaviest_walk
-from planelearn.solvers.contract import Task
+from planelearn.search.task import Task
 
 _BAND_SAMPLE = 12_000
 _CONVEX_NET = 450

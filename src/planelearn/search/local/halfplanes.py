@@ -8,22 +8,23 @@ from planelearn.counting.thinning import thinned
 from planelearn.geometry.halfplane import box_around, heights
 from planelearn.geometry.polygon import convex_hull, sorted_distinct
 from planelearn.geometry.types import Floats, Integers
-from planelearn.search.halfplane_sweep import best_line, heaviest_halfplane
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Sizes, Task
-from planelearn.solvers.halfplane import dem96
-from planelearn.solvers.limits import QUICK
-from planelearn.solvers.local.auto import as_auto
+from planelearn.limits import QUICK
+from planelearn.search.halfplane_sweep import (
+    best_line,
+    exact_halfplane,
+    exact_halfplane_cost,
+    heaviest_halfplane,
+)
+from planelearn.search.task import Solution, Task
 
 _SAMPLE, _NET = 16_000, 100
 _SORT_COST = 10  # a step of a sort, against one of the vector lanes that QUICK counts
 
 
-def solve(task: Task) -> Solution:
+def good_halfplane(task: Task) -> Solution:
     sample, rng = task.sample, np.random.default_rng(task.seed)
-    sizes = Sizes(sample.size, 0, 0, len(sample.positives) / sample.size)
-    if _SORT_COST * dem96.SOLVER.cost(sizes) <= QUICK:
-        return dem96.solve(task)
+    if _SORT_COST * exact_halfplane_cost(len(sample.positives), sample.size) <= QUICK:
+        return exact_halfplane(task)
     best = best_line(sample, [box_around(sample.points)[:2]])
     strip = sample
     while strip.size > _NET // 2:
@@ -48,6 +49,3 @@ def _smallest(values: Floats, size: int) -> Integers:
     chosen = values < cutoff
     chosen[np.flatnonzero(values == cutoff)[: size - chosen.sum()]] = True
     return np.flatnonzero(chosen)
-
-
-SOLVER = as_auto(dem96.EXACT, solve=solve)

@@ -3,6 +3,7 @@
 MAX_BYTES = 4 * 2**30
 MAX_OPERATIONS = 1e14
 QUICK = 4e9  # steps of the vector lanes: about a second
+SMALL_SAMPLE = 20_000  # below it, gaps are wide, local optima are many and starts are cheap
 BYTES_PER_EXAMPLE = 100
 MAX_EXAMPLES = 40_000_000
 
@@ -12,7 +13,7 @@ class TooLargeError(ValueError):
 
     >>> planelearn.learn(lambda count, rng: None, epsilon=1e-9)
     Traceback (most recent call last):
-    planelearn.solvers.limits.TooLargeError: too large for ...
+    planelearn.limits.TooLargeError: too large for ...
     """
 
     cause = ""  # the message, without its advice

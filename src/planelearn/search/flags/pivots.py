@@ -14,14 +14,11 @@ from planelearn.geometry.frame import axis_units
 from planelearn.geometry.polygon import contains, convex_hull
 from planelearn.geometry.region import Region
 from planelearn.geometry.types import Booleans, Points
-from planelearn.search.flags.cycle import heaviest_cycle, search_bytes, search_cost
-from planelearn.search.flags.polygon import solve_over_flags
-from planelearn.search.solution import Solution
+from planelearn.limits import check_limits
+from planelearn.search.flags.cycle import heaviest_kgon, search_bytes, search_cost
 from planelearn.search.sweep.island import weighted_edges
 from planelearn.search.sweep.walk import best_through
-from planelearn.solvers.contract import Task
-from planelearn.solvers.kgon.fk96 import heaviest_kgon
-from planelearn.solvers.limits import check_limits
+from planelearn.search.task import Solution, Task
 
 _BOUNDING_COST = 30  # its steps are scalar, and the budget counts those of vector lanes
 
@@ -39,12 +36,7 @@ def on_net(task: Task, net: WeightedPoints, budget: float) -> Solution:
     """The best k-gon, if no heavy one has any other point on its boundary."""
     sizes = len(net.positives), net.size, task.corners, task.sample.size
     check_limits("exact", search_bytes(*sizes), search_cost(*sizes), budget)
-    return solve_over_flags(
-        lambda flags: heaviest_cycle(flags, task.sample, task.corners, task.threads),
-        task.sample,
-        net.points,
-        net.weights > 0,
-    )
+    return heaviest_kgon(task, net.points, net.weights > 0)
 
 
 def improve(task: Task, vertices: Points, budget: float, among: Points | None = None) -> Solution:
@@ -92,7 +84,7 @@ def _search(task: Task, active: Booleans, pivots: Points, to_beat: int, budget: 
         is_pivot = np.zeros(part.size, bool)
         is_pivot[find_points(part, pivots)[0]] = True
         with tally() as steps:
-            region, bound = heaviest_kgon(part, is_pivot, task.corners, task.threads)
+            region, bound = heaviest_kgon(task._replace(sample=part), part.points, is_pivot)
             count(sample.size)
         spent += steps()
         caught = region.holds(sample.points) & ~active

@@ -10,10 +10,10 @@ from planelearn.geometry.predicates import LARGEST
 from planelearn.geometry.region import Region
 from planelearn.geometry.reshaping import scaled, widened
 from planelearn.geometry.types import Points
+from planelearn.limits import SMALL_SAMPLE
 from planelearn.search.sides import polished
-from planelearn.search.solution import Solution
+from planelearn.search.task import Solution
 
-SMALL_SAMPLE = 20_000  # below it, gaps are wide, local optima are many and starts are cheap
 _FEWEST_NEGATIVES = 30  # with fewer, it says little that none lies beyond a side
 _MOST_TESTS = 2e7
 _FAR, _FAR_IF_SCALED = 10, 0.5  # times the extent of the data
@@ -109,3 +109,7 @@ def compacted(found: Solution, sample: WeightedPoints) -> Solution:
     for _ in range(3):
         vertices = polished(sample, vertices, len(vertices), 0.2)
     return centred(_if_no_worse(found, sample, vertices), sample)
+
+
+def break_ties(found: Solution, sample: WeightedPoints, is_open: bool, is_scaled: bool) -> Solution:
+    return opened(found, sample, is_scaled) if is_open else compacted(found, sample)

@@ -3,8 +3,6 @@
 It is for work that takes many fits, or a large mask. It tries less than `auto`.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from planelearn.compiled.jit import leaf
@@ -14,12 +12,11 @@ from planelearn.geometry.polygon import contains, convex_hull, sorted_distinct
 from planelearn.geometry.region import Region
 from planelearn.geometry.reshaping import circumscribed, scaled, tangent_crossings
 from planelearn.geometry.types import Floats, Integers, Points
+from planelearn.search.local.polygons import local_search
+from planelearn.search.local.refinement import best_on_net
+from planelearn.search.local.ties import centred, in_the_gaps
 from planelearn.search.sides import polished
-from planelearn.search.solution import Solution
-from planelearn.solvers.contract import Task
-from planelearn.solvers.local import auto
-from planelearn.solvers.local.refinement import best_on_net
-from planelearn.solvers.ties import centred
+from planelearn.search.task import Solution, Task
 
 _CELLS = 56  # a side
 _NET, _TANGENTS, _STARTS, _MOST_ZOOMS = 120, 13, 2, 4
@@ -75,12 +72,12 @@ def _rough_convex(task: Task, rng: np.random.Generator) -> tuple[Points, Weighte
     return best, cells
 
 
-def solve(task: Task) -> Solution:
+def quick_kgon(task: Task) -> Solution:
     task = task._replace(threads=1)  # no piece is long enough to share
     rng, sample = np.random.default_rng(task.seed), task.sample
     convex, cells = _rough_convex(task, rng)
     if len(convex) < 3:  # no area stands out from the rest
-        return auto.solve(task)
+        return in_the_gaps(local_search(task), sample)
     starts = [circumscribed(convex, task.corners)]
     for _ in range(_STARTS * (len(convex) > task.corners)):
         crossings = tangent_crossings(convex, _TANGENTS, rng.random())
@@ -91,6 +88,3 @@ def solve(task: Task) -> Solution:
     if cells is not sample:
         best = polished(sample, best, task.corners, 0.03)
     return centred(Solution(Region(best)), sample)
-
-
-SOLVER = replace(auto.KGON, name="quick", solve=solve, warm_up=(60, 60, 5000))

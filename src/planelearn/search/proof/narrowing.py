@@ -17,15 +17,14 @@ from planelearn.geometry.polygon import convex_hull
 from planelearn.geometry.region import EMPTY, Region
 from planelearn.geometry.reshaping import circumscribed, scaled
 from planelearn.geometry.types import Points
+from planelearn.limits import MAX_OPERATIONS, QUICK, TooLargeError, check_limits
 from planelearn.search.cells.lattice import ConvexCells
 from planelearn.search.cells.polygons import PolygonCells
+from planelearn.search.flags import pivots
 from planelearn.search.halfplane_sweep import heaviest_halfplane
-from planelearn.search.solution import Solution
+from planelearn.search.local.refinement import Candidate, refine
 from planelearn.search.sweep.island import heaviest_island, island_bytes, island_cost
-from planelearn.solvers.contract import Task
-from planelearn.solvers.kgon import pivots
-from planelearn.solvers.limits import MAX_OPERATIONS, QUICK, TooLargeError, check_limits
-from planelearn.solvers.local.refinement import Candidate, refine
+from planelearn.search.task import Solution, Task
 
 _FAR = 1e4  # times the data's box, where an open region is cut off
 _ALIKE = 0.9  # a suggestion that shares less of its points with the shape in hand is polished

@@ -13,15 +13,13 @@ from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.polygon import contains, convex_hull
 from planelearn.geometry.region import Region
 from planelearn.geometry.reshaping import circumscribed
-from planelearn.search.solution import Solution
+from planelearn.limits import QUICK, SMALL_SAMPLE, TooLargeError
+from planelearn.search.flags import pivots
+from planelearn.search.local.first_guess import rough_convex_sets, rough_kgon, tangent_kgon
+from planelearn.search.local.refinement import Candidate, refine
+from planelearn.search.local.separating import separating_kgon
 from planelearn.search.sweep.island import heaviest_island, island_cost
-from planelearn.solvers.contract import Task
-from planelearn.solvers.kgon import pivots
-from planelearn.solvers.limits import QUICK, TooLargeError
-from planelearn.solvers.local.first_guess import rough_convex_sets, rough_kgon, tangent_kgon
-from planelearn.solvers.local.refinement import Candidate, refine
-from planelearn.solvers.local.separating import separating_kgon
-from planelearn.solvers.ties import SMALL_SAMPLE
+from planelearn.search.task import Solution, Task
 
 _WIDEST, _MIDWAY = 0.3, 0.02
 _STARTS_IF_SMALL, _STARTS_IF_LARGE = 8, 2

@@ -8,9 +8,9 @@ from planelearn.counting.thinning import in_positive_surroundings, lightened, th
 from planelearn.geometry.polygon import contains, convex_hull, no_vertices, sorted_distinct
 from planelearn.geometry.reshaping import centroid, circumscribed, scaled, tangent_crossings
 from planelearn.geometry.types import Points
+from planelearn.search.local.refinement import Candidate, best_on_net
 from planelearn.search.rectangles import between_cuts, spread
-from planelearn.solvers.contract import Task
-from planelearn.solvers.local.refinement import Candidate, best_on_net
+from planelearn.search.task import Task
 
 _SAMPLE = 24_000
 _NET = 360

@@ -1,10 +1,21 @@
-"""What a search returns."""
+"""What a search is given, and what it returns."""
 
 from typing import NamedTuple
 
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.region import Region
 from planelearn.geometry.types import Points
+
+
+class Task(NamedTuple):
+    """Find the shape with the most weight inside. The sample has a point of positive weight."""
+
+    sample: WeightedPoints
+    corners: int  # k, or 0 where the shape has no limit
+    net: Points  # in random order; empty for a solver that takes no net
+    net_size: int  # as asked for; the net is smaller when the data runs out
+    threads: int = 1
+    seed: int = 0  # for a solver that makes random choices of its own
 
 
 class Solution(NamedTuple):

@@ -1,0 +1,1 @@
+"""The local search: a good shape soon, with no promise that it is the best."""

@@ -1,0 +1,1 @@
+"""Searches that prove how near the best a shape is."""

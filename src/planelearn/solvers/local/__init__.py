@@ -1,1 +1,0 @@
-"""`auto`: exact where that is quick, and otherwise a local search."""
