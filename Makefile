@@ -5,14 +5,16 @@ export PATH := $(BIN):$(PATH)
 # bench-compare compares HEAD with BASE. BENCH is a pattern for a solver or kernel, such as fk96.
 BASE ?= HEAD~1
 BENCH ?=
+RELEASES := b223df6 6d2a29f
 COUNTS := track_(operation|excess)
 COSTS := (time_work|track_peak)
 # Kernels are cached by their source, so only those that differ are compiled for each commit.
-CONTINUOUS := NUMBA_CACHE_DIR='$(CURDIR)/.asv/numba' PROOF_POINTS=20000 $(BIN)/asv continuous --show-stderr --split
+ASV := NUMBA_CACHE_DIR='$(CURDIR)/.asv/numba' BENCH_SCALE=0.02 $(BIN)/asv
+CONTINUOUS := $(ASV) continuous --show-stderr --split
 # Without the samples, asv compares only their extremes, and misses half of all doubled times.
 TIME_GATE := --record-samples --factor 1.4
 
-.PHONY: all env test lint reference report machine bench bench-quick bench-compare
+.PHONY: all env test lint reference report machine bench bench-quick bench-compare bench-history
 
 all: env
 	$(BIN)/snakemake all
@@ -46,10 +48,17 @@ bench: machine
 	$(BIN)/asv run --python=same --show-stderr --set-commit-hash $$(git rev-parse HEAD) --bench '.*$(BENCH)'
 
 bench-quick: machine
-	PROOF_POINTS=2000 $(BIN)/asv run --python=same --show-stderr --quick --dry-run
+	BENCH_SCALE=0.002 $(BIN)/asv run --python=same --show-stderr --quick --dry-run
 
 bench-compare: machine
 	status=0; \
 	$(CONTINUOUS) --factor 1.02 --bench '$(COUNTS).*$(BENCH)' '$(BASE)' HEAD || status=1; \
 	$(CONTINUOUS) $(TIME_GATE) --bench '$(COSTS).*$(BENCH)' '$(BASE)' HEAD || status=1; \
 	exit $$status
+
+bench-history: machine
+	mkdir -p .asv
+	git rev-parse $(RELEASES) HEAD > .asv/history
+	$(ASV) run --show-stderr --skip-existing-successful --attribute rounds=1 --bench '.*$(BENCH)' HASHFILE:.asv/history
+	$(BIN)/asv publish
+	@echo 'The site is in .asv/html. `asv preview` serves it.'

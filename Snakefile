@@ -1,13 +1,4 @@
-"""`snakemake all` measures and draws; `snakemake figures` only draws. See docs/workflow.md."""
-
-import math
-import shlex
-import sys
-
-from planelearn.study.harness.settings.config import read_config
-from planelearn.study.harness.jobs import plan_jobs
-from planelearn.study.harness.records import claim, discard_unsound
-from planelearn.workflow import budget_message
+"""`snakemake all` measures the study and writes its results. See docs/workflow.md."""
 
 
 if "curves" not in config:
@@ -15,24 +6,40 @@ if "curves" not in config:
     configfile: Path(workflow.basedir) / "config/default.yaml"
 
 
-try:
-    SETTINGS = read_config(dict(config))
-    JOBS = plan_jobs(SETTINGS)
-    # Before Snakemake looks for what is missing. Its jobs on a cluster read this file too.
-    if workflow.is_main_process and not workflow.output_settings.dryrun:
-        LOCK = claim(SETTINGS.output)
-        discard_unsound(JOBS)
-except ValueError as error:
-    raise WorkflowError(str(error)) from None
+report: "workflow/report/study.rst"
 
-# With exec, a step is Snakemake's own child, and sees it if Snakemake is killed.
-STEP = f"exec {shlex.quote(sys.executable)} -m planelearn.workflow $PPID "
-STEP += shlex.quote(SETTINGS.model_dump_json())
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/curves.smk"
+include: "workflow/rules/claims.smk"
+include: "workflow/rules/rivals.smk"
+include: "workflow/rules/experiments.smk"
+include: "workflow/rules/tables.smk"
+include: "workflow/rules/report.smk"
+include: "workflow/rules/calibration.smk"
+include: "workflow/rules/commands.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        tables=expand("<results>/{table}.csv", table=TABLES),
+        figures=FIGURE_FILES,
+        pages=PAGE_FILES,
+        provenance="<results>/provenance.json",
+        # The results are committed and the measurements are not. Without this line, Snakemake
+        # would find a fresh clone's results in place and measure nothing.
+        measurements=[str(path) for outputs in job_outputs() for path in outputs.values()],
 
 
 onstart:
-    logger.info(budget_message(SETTINGS, JOBS))
+    start_run()
 
 
-include: "workflow/publish.smk"
-include: "workflow/measure.smk"
+onsuccess:
+    FOLDER.remove_stale_results()
+    end_run()
+
+
+onerror:
+    end_run()

@@ -1,3 +1,9 @@
+"""What the benchmarks share.
+
+asv runs this folder, from the checkout, against whichever commit it has installed. So whatever is
+not public is imported inside a function, and a benchmark is skipped where that import fails.
+"""
+
 import gc
 import json
 import os
@@ -6,7 +12,10 @@ import sys
 import time
 import tracemalloc
 from abc import ABC, abstractmethod
+from contextlib import contextmanager
 from pathlib import Path
+
+import numpy as np
 
 import planelearn
 
@@ -21,14 +30,25 @@ NAMES = json.loads(
         env=os.environ | {"PYTHONPATH": str(Path(__file__).parent.parent / "src")},
     )
 )
+# The full sizes take minutes. A smaller share lets the suite be tried quickly.
+SCALE = float(os.environ.get("BENCH_SCALE", 1))
 
 
-def skip_unless(name, installed):
-    if name not in installed:
-        raise NotImplementedError(f"this commit has no {name}")  # asv's way to skip
+@contextmanager
+def skipping_if_absent():
+    try:
+        yield
+    except ImportError as error:
+        raise NotImplementedError(f"this commit lacks it: {error}") from None  # asv's way to skip
 
 
-class Measured(ABC):
+def examples(distribution, count, seed=0):
+    from planelearn import planted
+
+    return planted(distribution)(round(count), np.random.default_rng(seed))
+
+
+class Timed(ABC):
     number = 1
     # A rank test needs this many samples, and rounds spread them over the machine's moods.
     repeat = 3
@@ -38,16 +58,21 @@ class Measured(ABC):
     prepared = None
 
     @abstractmethod
-    def prepare(self, name):
-        """Set `work`, and `operations` from one call of it, which also compiles it."""
+    def prepare(self, *names):
+        """Set `work`, and call it once, which compiles it."""
 
-    def setup(self, name):
-        if self.prepared != name:  # asv calls this before every sample
-            self.prepare(name)
-            self.prepared = name
+    def setup(self, *names):
+        if self.prepared != names:  # asv calls this before every sample
+            with skipping_if_absent():
+                self.prepare(*names)
+            self.prepared = names
 
-    def time_work(self, name):
+    def time_work(self, *names):
         self.work()
+
+
+class Measured(Timed):
+    """`prepare` also sets `operations`."""
 
     def track_operations(self, name):
         return self.operations

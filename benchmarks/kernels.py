@@ -1,53 +1,59 @@
 """The kernels that the solvers spend their time in, each on one thread."""
 
 import numpy as np
+from numba import njit
 
-from planelearn.compiled.meter import count, tally
-from planelearn.counting.arrangement import build_arrangement
-from planelearn.counting.corners import corner_weights
-from planelearn.counting.flags import build_flags
-from planelearn.counting.grid import grid_weight_under
-from planelearn.counting.sample import from_labels
-from planelearn.counting.under_edges import weight_under
-from planelearn.datasets.planted import planted
-from planelearn.geometry.directions import all_edges_by_direction
-from planelearn.geometry.polygon import contains_counted, sorted_distinct
-from planelearn.search.flags.cycle import heaviest_cycle
-from planelearn.search.sweep.walk import heaviest_walk
-
-from .common import Measured
+from .common import Measured, examples
 
 
 def _sample(size):
-    return from_labels(*planted("disc/flips")(size, np.random.default_rng(0)))
+    from planelearn.counting.sample import from_labels
+
+    return from_labels(*examples("disc/flips", size))
 
 
 def _net(size):
+    from planelearn.geometry.polygon import sorted_distinct
+
     return sorted_distinct(np.random.default_rng(1).random((size, 2)))
 
 
 def _flags(size):
+    from planelearn.counting.flags import build_flags
+
     return build_flags(_net(size), np.arange(size) % 2 == 0)
 
 
 def direction_sort():
+    from planelearn.geometry.directions import all_edges_by_direction
+
     net = _net(1000)
     return lambda: all_edges_by_direction(net)
 
 
 def under_edges():
+    from planelearn.counting.under_edges import weight_under
+    from planelearn.geometry.directions import all_edges_by_direction
+
     net, sample = _net(500), _sample(30_000)
     edges = all_edges_by_direction(net)
     return lambda: weight_under(net, edges, sample, 1)
 
 
 def grid_columns():
+    from planelearn.counting.grid import grid_weight_under
+    from planelearn.geometry.directions import all_edges_by_direction
+
     net, sample = _net(500), _sample(30_000)
     edges = all_edges_by_direction(net)
     return lambda: grid_weight_under(net, edges, *sample, 512, 1)
 
 
 def sweep():
+    from planelearn.counting.under_edges import weight_under
+    from planelearn.geometry.directions import all_edges_by_direction
+    from planelearn.search.sweep.walk import heaviest_walk
+
     net = _net(800)
     edges = all_edges_by_direction(net)
     weights = weight_under(net, edges, _sample(2000), 1)
@@ -55,23 +61,73 @@ def sweep():
 
 
 def corners():
+    from planelearn.counting.corners import corner_weights
+
     flags, sample = _flags(48), _sample(10_000)
     return lambda: corner_weights(flags, sample, 5, 1)
 
 
 def cycle_search():
+    from planelearn.search.flags.cycle import heaviest_cycle
+
     flags, sample = _flags(48), _sample(300)
     return lambda: heaviest_cycle(flags, sample, 5, 1)
 
 
 def arrangement():
+    from planelearn.counting.arrangement import build_arrangement
+
     sample = _sample(700)
     return lambda: build_arrangement(sample)
 
 
 def point_location():
+    from planelearn.compiled.meter import count
+    from planelearn.datasets.planted import planted
+    from planelearn.geometry.polygon import contains_counted
+
     disc, points = planted("disc/clean").target, _sample(300_000).points
     return lambda: count(contains_counted(disc, points)[1])
+
+
+def _sweep_pass():
+    from planelearn.compiled.lanes import aligned_empty
+    from planelearn.search.sweep.island import weighted_edges
+    from planelearn.search.sweep.order import in_strips
+    from planelearn.search.sweep.walk import LANES
+
+    net = _net(2000)
+    edges, weights = weighted_edges(net, _sample(10_000), 1)
+    tails, heads, gains, _ = in_strips(net, edges, weights, 1)
+    best = aligned_empty(len(net) * LANES, np.int32)
+    best[:] = 0
+    return tails * LANES, heads * LANES, gains, best
+
+
+def sweep_inner_loop():
+    from planelearn.compiled.meter import count
+    from planelearn.search.sweep.walk import LANES, relax
+
+    arrays = _sweep_pass()
+    return lambda: (relax(*arrays), count(len(arrays[0]) * LANES))
+
+
+def bare_max_plus():
+    """As many updates as `sweep_inner_loop` makes, in the quickest loop that can make them."""
+    from planelearn.compiled.lanes import aligned_empty
+    from planelearn.compiled.meter import count
+    from planelearn.search.sweep.walk import LANES
+
+    @njit
+    def loop(best, source, gains):
+        for gain in gains:
+            for lane in range(len(best)):
+                best[lane] = max(best[lane], np.int32(gain + source[lane]))
+
+    length, gains = 2048, _sweep_pass()[2]  # two such arrays stay in the first-level cache
+    arrays = aligned_empty(2 * length, np.int32)
+    arrays[:], gains = 0, gains[: len(gains) * LANES // length]
+    return lambda: (loop(arrays[:length], arrays[length:], gains), count(len(gains) * length))
 
 
 KERNELS = {
@@ -79,6 +135,7 @@ KERNELS = {
     for prepare in (
         *(direction_sort, under_edges, grid_columns, sweep),
         *(corners, cycle_search, arrangement, point_location),
+        *(sweep_inner_loop, bare_max_plus),
     )
 }
 
@@ -88,6 +145,8 @@ class Kernels(Measured):
     param_names = ["kernel"]
 
     def prepare(self, name):
+        from planelearn.compiled.meter import tally
+
         self.work = KERNELS[name]()
         with tally() as spent:
             self.work()

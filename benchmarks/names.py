@@ -2,18 +2,16 @@
 
 import json
 
-from planelearn.solvers.registry import SOLVERS
-from planelearn.solvers.shapes import shapes_in
-from planelearn.study.speed.proofs import PROOFS
 
-INSTALLED = {
-    "solvers": [
-        f"{solver.name} {shapes_in(solver.family)[0].name}"
-        for solver in SOLVERS
-        if not getattr(solver, "certifies", False)
-    ],
-    "proofs": list(PROOFS),
-}
+def solver_names():
+    from planelearn.solvers.registry import SOLVERS
+    from planelearn.solvers.shapes import shapes_in
+
+    fitting = (solver for solver in SOLVERS if not getattr(solver, "certifies", False))
+    return [f"{solver.name} {shapes_in(solver.family)[0].name}" for solver in fitting]
+
 
 if __name__ == "__main__":
-    print(json.dumps(INSTALLED))
+    from planelearn.study.measure.proofs import PROOFS
+
+    print(json.dumps({"solvers": solver_names(), "proofs": PROOFS}))

@@ -1,19 +1,15 @@
 """Every entry of the solver table, at a fixed seed."""
 
+import inspect
 import math
-import os
+from contextlib import suppress
 
 import numpy as np
 
 import planelearn
-from planelearn.datasets.planted import planted, planted_for
-from planelearn.study.harness.phases import metered
-from planelearn.study.harness.trials import Cell
-from planelearn.study.speed.proofs import PROOFS
-from planelearn.timing.power_law import slope
 
-from .common import NAMES, Measured, skip_unless
-from .names import INSTALLED
+from .common import NAMES, SCALE, Measured, examples, skipping_if_absent
+from .names import solver_names
 
 # 1 / epsilon at which a fit takes a few hundredths of a second.
 SIZES = {
@@ -42,16 +38,29 @@ SIZES = {
     "eor92": 5,
 }
 USUAL_SIZE = 8
-# The results use a million. Fewer get a wider gap too, so that the suite can be tried quickly.
-PROOF_POINTS = int(os.environ.get("PROOF_POINTS", 1_000_000))
 EXCESS_SEEDS = 8
 SHRINKS = 1.5, 1.3, 1.15, 1.0
 
 
 def _cell(name, shrink=1.0):
+    from planelearn.datasets.planted import planted_for
+    from planelearn.study.harness.trials import Cell
+
+    if name not in solver_names():
+        raise ImportError(f"no solver {name}")
     method, shape = name.split()
     size = SIZES.get(name, SIZES.get(method, USUAL_SIZE))
     return Cell(method, shape, planted_for(shape), shrink / size, seed=0)
+
+
+def _phases(cell):
+    from planelearn.timing.runner import timed
+
+    return timed(cell.prepare()).phases
+
+
+def _slope(cells, counts):
+    return float(np.polyfit([-math.log(cell.epsilon) for cell in cells], np.log(counts), 1)[0])
 
 
 class Solvers(Measured):
@@ -59,7 +68,6 @@ class Solvers(Measured):
     param_names = ["solver"]
 
     def prepare(self, name):
-        skip_unless(name, INSTALLED["solvers"])
         self.work = _cell(name).prepare()
         self.operations = self.work().operations
 
@@ -73,16 +81,24 @@ class Solvers(Measured):
     def track_operation_exponent(self, name):
         cells = [_cell(name, shrink) for shrink in SHRINKS]
         counts = [cell.prepare()().operations for cell in cells]
-        return slope(np.array([1 / cell.epsilon for cell in cells]), np.array(counts))
+        return _slope(cells, counts)
 
     track_operation_exponent.unit = "exponent"
 
-    def track_operation_exponent_of_search(self, name):
-        cells = [_cell(name, shrink) for shrink in SHRINKS]
-        counts = [metered(cell, None).phases["search"].operations for cell in cells]
-        return slope([1 / cell.epsilon for cell in cells], counts) if all(counts) else math.nan
 
-    track_operation_exponent_of_search.unit = "exponent"
+class SearchExponents:
+    params = Solvers.params
+    param_names = ["solver"]
+
+    def setup(self, name):
+        with skipping_if_absent():
+            self.cells = [_cell(name, shrink) for shrink in SHRINKS]
+            self.counts = [_phases(cell)["search"].operations for cell in self.cells]
+
+    def track_operation_exponent(self, name):
+        return _slope(self.cells, self.counts) if all(self.counts) else math.nan
+
+    track_operation_exponent.unit = "exponent"
 
 
 class Phases:
@@ -90,38 +106,42 @@ class Phases:
     param_names = ["solver", "phase"]
 
     def setup_cache(self):
-        names = INSTALLED["solvers"]
-        return {name: [metered(_cell(name), None) for _ in range(3)] for name in names}
+        runs = {}
+        for name in Solvers.params:
+            with suppress(ImportError):
+                runs[name] = [_phases(_cell(name)) for _ in range(3)]
+        return runs
 
     setup_cache.timeout = 600
 
-    def setup(self, meters, name, phase):
-        skip_unless(name, meters)
+    def setup(self, runs, name, phase):
+        if name not in runs:
+            raise NotImplementedError(f"this commit cannot meter {name}")
 
-    def track_operations(self, meters, name, phase):
-        return meters[name][0].phases[phase].operations
+    def track_operations(self, runs, name, phase):
+        return runs[name][0][phase].operations
 
     track_operations.unit = "operations"
 
-    def track_phase_seconds(self, meters, name, phase):
-        return min(meter.phases[phase].seconds for meter in meters[name])
+    def track_phase_seconds(self, runs, name, phase):
+        return min(phases[phase].seconds for phases in runs[name])
 
     track_phase_seconds.unit = "seconds"
 
 
 class Proofs(Measured):
-    """Fits with a lower bound, on two threads."""
+    """Fits with a lower bound, on two threads. With fewer points, the gap is wider too."""
 
-    params = NAMES["proofs"]
+    params = list(NAMES["proofs"])
     param_names = ["proof"]
     timeout = 600
-    if PROOF_POINTS >= 100_000:
+    if SCALE >= 0.1:
         repeat = rounds = 1
 
     def prepare(self, name):
-        skip_unless(name, PROOFS)
-        shape, distribution, share, gap = PROOFS[name]
-        examples = planted(distribution)(round(share * PROOF_POINTS), np.random.default_rng(0))
-        gap *= (1_000_000 / PROOF_POINTS) ** 0.5
-        self.work = lambda: planelearn.fit(*examples, shape, gap=gap, time_limit=60, threads=2)
+        if "gap" not in inspect.signature(planelearn.fit).parameters:
+            raise NotImplementedError("this commit proves no gaps")
+        shape, distribution, share, gap = NAMES["proofs"][name]
+        drawn, gap = examples(distribution, share * SCALE * 1e6), gap / SCALE**0.5
+        self.work = lambda: planelearn.fit(*drawn, shape, gap=gap, time_limit=60, threads=2)
         self.operations = self.work().operations

@@ -88,19 +88,9 @@ real:
   splits: 2
   seconds: 1
 
-speed:
-  repeats: 3
-  cycle_net: 80
-  sweep_net: 2000
-  multiscale_net: 6000
-  islands_inverse_epsilon: 8
-  exact_points: 100000
-  exact_positives: 2000
-
 bmr22_resolutions: [5, 8, 11]
 
-automatic: {examples: 1000000, seeds: 1}
-gates: {rows: 100000, shapes: [halfplane, triangle, 4-gon, 5-gon, 8-gon], points: 10000, objects: 137}
+proofs: {examples: 1000000}
 
 classifiers:
   datasets: [iris, wine, penguins, airports, horse]

@@ -63,9 +63,7 @@ scaling:
   - {method: exact, shape: convex, vary: samples, between: [250, 16000], sizes: 7, seeds: 9}
 
 real: {splits: 10, seconds: 60}
-speed: {repeats: 9, cycle_net: 96, sweep_net: 3000, multiscale_net: 10000, exact_positives: 3000}
 bmr22_resolutions: [5, 8, 11, 14]
-automatic: {seeds: 10}
 classifiers: {shapes: [triangle, 5-gon, convex], folds: 10, flips: [0, 0.01, 0.1, 0.2, 0.3, 0.4], seeds: 20}
 optimum: {corners: [3, 4, 5], seeds: 5, seconds: 120}
 masks: {size: 512, seeds: 20}

@@ -21,18 +21,8 @@ accuracy:
 
 real: {datasets: [iris], shapes: [convex], splits: 1, seconds: 5}
 
-speed:
-  repeats: 1
-  cycle_net: 24
-  sweep_net: 200
-  multiscale_net: 500
-  islands_inverse_epsilon: 3
-  exact_points: 3000
-  exact_positives: 100
-
 bmr22_resolutions: [5]
-automatic: {examples: 3000, seeds: 1}
-gates: {rows: 200, shapes: [halfplane], points: 200, objects: 4}
+proofs: {examples: 3000}
 classifiers: {datasets: [iris], shapes: [convex], folds: 2, flips: [0, 0.2], examples: 100, seeds: 1}
 optimum: {corners: [3], examples: [8, 14], seeds: 1, seconds: 0.5}
 masks: {size: 64, flips: [0.1], seeds: 1}

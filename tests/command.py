@@ -28,7 +28,8 @@ def planelearn(*arguments, status=0, **options):
 
 def snakemake_line(folder, config, *arguments):
     (folder / "config.json").write_text(json.dumps(config))
-    snakefile = ("--snakefile", ROOT / "Snakefile", "--configfile", "config.json")
+    root = folder if (folder / "Snakefile").exists() else ROOT
+    snakefile = ("--snakefile", root / "Snakefile", "--configfile", "config.json")
     return [BIN / "snakemake", *(arguments or ["all"]), *snakefile]
 
 
@@ -47,3 +48,11 @@ def curve(method, shape="triangle", **changes):
 def small_config(*curves):
     sections = dict.fromkeys(DEFAULT) | {key: DEFAULT[key] for key in REQUIRED}
     return sections | {"scaling": list(curves), "accuracy": []}
+
+
+def measuring(folder, config, **options):
+    """The measuring jobs that `snakemake all` would run."""
+    plan = snakemake(folder, config, "all", "--summary", **options)
+    rows = [line.split("\t") for line in plan.splitlines() if "/record.json\t" in line]
+    pending = (row[0] for row in rows if row[-1] == "update pending")
+    return sorted(path.partition(".records/")[2].removesuffix("/record.json") for path in pending)

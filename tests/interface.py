@@ -55,8 +55,10 @@ def flags():
 
 
 def targets(root):
-    rules = "\n".join(path.read_text() for path in [root / "Snakefile", *root.glob("*/*.smk")])
+    rules = "\n".join(
+        path.read_text() for path in [root / "Snakefile", *root.glob("workflow/rules/*.smk")]
+    )
     return {
         "make": re.findall(r"^([a-z][\w-]*):(?!=)", (root / "Makefile").read_text(), re.MULTILINE),
-        "snakemake": sorted(set(re.findall(r"^rule (\w+):", rules, re.MULTILINE)) - {"measure"}),
+        "snakemake": sorted(set(re.findall(r"^rule (\w+):", rules, re.MULTILINE))),
     }

@@ -43,7 +43,22 @@ def test_a_solver_has_the_same_index_whichever_commit_is_installed(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     registry = tmp_path / "src/planelearn/solvers/registry.py"
     registry.write_text(registry.read_text().replace('"kgon.dg95",', ""))
-    code = (
-        "from benchmarks import solvers as s; print(s.Solvers.params[0], s.INSTALLED['solvers'][0])"
-    )
+    code = "from benchmarks import solvers as s; print(s.Solvers.params[0], s.solver_names()[0])"
     assert printed(tmp_path, code) == "fk96 triangle dg95 triangle\n"
+
+
+def test_a_benchmark_whose_module_the_commit_lacks_is_skipped():
+    code = """if True:
+        import sys
+        import planelearn
+        from benchmarks import kernels, solvers, tasks
+        sys.modules["planelearn.counting.corners"] = None
+        for name in ("direction_sort", "corners"):
+            try:
+                kernels.Kernels().setup(name)
+            except NotImplementedError:
+                print(name)
+    """
+    assert printed(ROOT, code) == "corners\n"
+    for path in (ROOT / "benchmarks").glob("*.py"):
+        assert not re.search(r"^(from|import) planelearn\.", path.read_text(), re.MULTILINE), path

@@ -64,16 +64,32 @@ def test_the_guide_prints_what_it_shows(tmp_path, monkeypatch):
 
 
 def test_the_solver_and_experiment_of_the_manual_can_be_added(tmp_path):
-    shutil.copytree(ROOT / "src", tmp_path / "src")
+    for name in ("src", "workflow", "config", "profiles"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "Snakefile", tmp_path)
     text = (ROOT / "docs/extending.md").read_text()
     files = re.findall(r"goes in `(\S+)`:\n\n +```python\n(.*?) +```", text, re.DOTALL)
-    assert len(files) == 2
+    assert len(files) == 3
     for name, code in files:
         (tmp_path / name).write_text(textwrap.dedent(code))
     registry = tmp_path / "src/planelearn/solvers/registry.py"
     (line,) = re.findall(r"Add the line `(.*?)`", text)
     registry.write_text(registry.read_text().replace("_MODULES = (", f"_MODULES = ({line}"))
+    pages = tmp_path / "src/planelearn/study/report/pages.py"
+    pages.write_text(pages.read_text().replace("_MODULES = (", '_MODULES = ("hull_corners",'))
+    with (tmp_path / "workflow/rules/experiments.smk").open("a") as rules:
+        rules.write(textwrap.dedent(re.search(r"```snakemake(\n.*?) +```", text, re.DOTALL)[1]))
     config = small_config(curve("positive-hull", "convex")) | {"hull_corners": {"sizes": [3]}}
     snakemake(tmp_path, config, env=os.environ | {"PYTHONPATH": str(tmp_path / "src")})
     assert "positive-hull" in (tmp_path / "results/table1.md").read_text()
     assert "more than 3 corners" in (tmp_path / "results/README.md").read_text()
+
+
+def test_the_rule_graph_in_the_manual_is_the_workflows(tmp_path):
+    lines = re.findall(r"  (.*) --> (\w+)", (ROOT / "docs/workflow.md").read_text())
+    drawn = {(source, target) for sources, target in lines for source in sources.split(" & ")}
+    graph = snakemake(tmp_path, {}, "--rulegraph", "mermaid-js")
+    names = dict(re.findall(r"(id\d+)\[(\w+)\]", graph))
+    edges = {(names[a], names[b]) for a, b in re.findall(r"(id\d+) --> (id\d+)", graph)}
+    assert ("gather_searches", "table1") in drawn
+    assert drawn == {edge for edge in edges if edge[1] not in ("all", "provenance")}

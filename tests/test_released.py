@@ -1,6 +1,7 @@
-"""What release 0.1.0 offered, and the files that it wrote, still work.
+"""What each release offered, and the files that it wrote, still work.
 
-Everything in saved/ came from that release. Add to it, and never regenerate it.
+The files in saved/ that end in 1 came from b223df6, and those that end in 2 from 6d2a29f.
+ Add to it, and never regenerate it.
 """
 
 import dataclasses
@@ -15,30 +16,40 @@ import numpy as np
 import pytest
 import yaml
 from click.testing import CliRunner
-from command import ROOT
-from matplotlib.figure import Figure
+from command import DEFAULT, ROOT, snakemake
 
 import planelearn
 from planelearn.cli import planelearn as commands
 from planelearn.learning.method import choose_method
-from planelearn.study.harness.settings.config import read_config
-from planelearn.study.harness.settings.sections import validate
-from planelearn.study.scaling.calibration import Calibration
-from planelearn.workflow import redraw
+from planelearn.study.config.schema import read_config
+from planelearn.study.config.sections import validate
+from planelearn.study.measure.calibration import Calibration
+from planelearn.study.report.blocks import as_page
+from planelearn.study.report.pages import FRONT_PAGE, chapters_for, page_name, page_text, plots_for
+from planelearn.study.report.results import Results, read_provenance
+from planelearn.study.report.table1 import main_tables
 
 SAVED = Path(__file__).parent / "saved"
-RELEASED = json.loads((SAVED / "interface-1.json").read_bytes())
-GRID = np.argwhere(np.ones((6, 6))).astype(float)
-PREDICTIONS = json.loads((SAVED / "predictions-1.json").read_bytes())  # on the grid
+RELEASES = 1, 2
+GRIDS = {1: np.argwhere(np.ones((6, 6))).astype(float), 2: np.argwhere(np.ones((6, 6))) + 1.0}
+
+
+def saved(name, release):
+    return json.loads((SAVED / f"{name}-{release}.json").read_bytes())
+
+
+@pytest.fixture(params=RELEASES)
+def release(request):
+    return request.param
 
 
 def is_optional(parameter):
     return "=" in parameter or parameter.startswith("**")
 
 
-def test_functions_keep_their_parameters():
+def test_functions_keep_their_parameters(release):
     signatures = interface.signatures()
-    for name, released in RELEASED["signatures"].items():
+    for name, released in saved("interface", release)["signatures"].items():
         now = signatures[name]
         assert [one for one in now if one in released] == released, name
         assert all(is_optional(one) for one in now if one not in released), name
@@ -47,59 +58,65 @@ def test_functions_keep_their_parameters():
     assert issubclass(planelearn.TooLargeError, ValueError)
 
 
-def test_a_fit_keeps_its_fields():
-    assert set(RELEASED["fields"]["Fit"]) <= {f.name for f in dataclasses.fields(planelearn.Fit)}
+def test_a_fit_keeps_its_fields(release):
+    assert set(saved("interface", release)["fields"]["Fit"]) <= {
+        f.name for f in dataclasses.fields(planelearn.Fit)
+    }
 
 
-def test_commands_keep_their_flags():
+def test_commands_keep_their_flags(release):
     flags = interface.flags()
-    for command, released in RELEASED["flags"].items():
+    for command, released in saved("interface", release)["flags"].items():
         now = flags[command]
         for name in {"--exponent", "--claim"} & released.keys():  # a claim may be text as well
-            now[name] = now[name].replace("String", "Float")
+            now[name] = now[name].replace("String", released[name].split()[1])
         assert {name: now.get(name) for name in released} == released, command
         assert not any("required" in now[name] for name in now.keys() - released), command
 
 
-def test_methods_and_shapes_keep_their_names():
-    for shape, methods in RELEASED["methods"].items():
+def test_methods_and_shapes_keep_their_names(release):
+    for shape, methods in saved("interface", release)["methods"].items():
         for method in methods:
             chosen = choose_method(shape, method, None, 1)
             assert (chosen.shape.name, chosen.solver.name) == (shape, method)
 
 
-@pytest.mark.parametrize("tool", RELEASED["targets"])
-def test_targets_keep_their_names(tool):
-    assert set(RELEASED["targets"][tool]) <= set(interface.targets(ROOT)[tool])
+@pytest.mark.parametrize("tool", ["make", "snakemake"])
+def test_targets_keep_their_names(release, tool):
+    assert set(saved("interface", release)["targets"][tool]) <= set(interface.targets(ROOT)[tool])
 
 
-def assert_is_whole(fit, name):
-    record = json.loads((SAVED / f"fits-1/{name}.json").read_bytes())
-    for field in RELEASED["fields"]["Fit"]:
-        assert np.asarray(getattr(fit, field)).tolist() == record[field], field
-    assert fit.predict(GRID).tolist() == [bit == "1" for bit in PREDICTIONS[name]]
-
-
-@pytest.mark.parametrize("name", PREDICTIONS)
-def test_saved_fits_open_whole_and_save_again(name, tmp_path):
-    fit = planelearn.load(SAVED / f"fits-1/{name}.json")
-    assert_is_whole(fit, name)
+def assert_is_whole(fit, release, name, tmp_path):
+    """Saved again, it has every field that the release wrote."""
+    record = json.loads((SAVED / f"fits-{release}/{name}.json").read_bytes())
     fit.save(tmp_path / "again.json")
-    assert_is_whole(planelearn.load(tmp_path / "again.json"), name)
+    again = json.loads((tmp_path / "again.json").read_bytes())
+    for field in record.keys() & saved("interface", release)["fields"]["Fit"]:
+        assert again[field] == record[field], field
+    expected = [bit == "1" for bit in saved("predictions", release)[name]]
+    for one in (fit, planelearn.load(tmp_path / "again.json")):
+        assert one.predict(GRIDS[release]).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("release", "name"), [(one, name) for one in RELEASES for name in saved("predictions", one)]
+)
+def test_saved_fits_open_whole_and_save_again(release, name, tmp_path):
+    assert_is_whole(planelearn.load(SAVED / f"fits-{release}/{name}.json"), release, name, tmp_path)
 
 
 @pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")
-def test_a_pickled_classifier_opens_whole():
-    model = pickle.loads((SAVED / "fits-1/classifier.pickle").read_bytes())
-    assert_is_whole(model.fit_, "classifier")
-    inside = model.fit_.predict(GRID)
-    assert (model.predict(GRID) == np.where(inside, "in", "out")).all()
-    assert ((model.decision_function(GRID) < 0) == inside).all()
+def test_a_pickled_classifier_opens_whole(release, tmp_path):
+    model = pickle.loads((SAVED / f"fits-{release}/classifier.pickle").read_bytes())
+    assert_is_whole(model.fit_, release, "classifier", tmp_path)
+    inside = model.fit_.predict(GRIDS[release])
+    assert (model.predict(GRIDS[release]) == np.where(inside, "in", "out")).all()
+    assert ((model.decision_function(GRIDS[release]) < 0) == inside).all()
     assert (model.get_params()["shape"], model.get_params()["pos_label"]) == ("convex", "in")
 
 
-def settings(name):
-    return yaml.safe_load((SAVED / f"configs-1/{name}.yaml").read_bytes())
+def settings(name, release):
+    return yaml.safe_load((SAVED / f"configs-{release}/{name}.yaml").read_bytes())
 
 
 def laid_over(base, changes):
@@ -110,26 +127,35 @@ def laid_over(base, changes):
 
 
 @pytest.mark.parametrize("name", ["default", "smoke", "full"])
-def test_configs_validate(name):
-    values = laid_over(settings("default"), settings(name))
-    config = read_config(values)
+def test_configs_validate(release, name):
+    values = laid_over(settings("default", release), settings(name, release))
+    config = read_config(laid_over(DEFAULT, values))
     assert config.limits.seconds == values["limits"]["seconds"]
-    assert [curve.sizes for curve in config.scaling] == [c["sizes"] for c in values["scaling"]]
+    assert [curve.sizes for curve in config.scaling] == [
+        c.get("sizes", 7) for c in values["scaling"]
+    ]
+    assert config.proofs.examples == values["automatic"]["examples"]
 
 
-def test_the_calibration_config_validates():
-    values = settings("calibration")
+def test_a_config_that_names_the_timings_which_asv_took_over_gets_a_note(tmp_path):
+    plan = snakemake(tmp_path, settings("smoke", 2), "all", "--dry-run")
+    assert "`make bench` now takes the timings of speed, automatic, gates" in plan
+    assert read_config(DEFAULT | {"automatic": None, "speed": None}).proofs is None
+
+
+def test_the_calibration_config_validates(release):
+    values = settings("calibration", release)
     assert len(validate(Calibration, values, "config").entries) == len(values["entries"])
 
 
 @pytest.fixture
-def results(tmp_path):
-    return shutil.copytree(SAVED / "results-1", tmp_path / "results")
+def results(release, tmp_path):
+    return shutil.copytree(SAVED / f"results-{release}", tmp_path / "results")
 
 
-def test_compare_reads_released_results(results):
+def test_compare_reads_released_results(release, results):
     def compare(status):
-        arguments = ["compare", "--json", str(SAVED / "results-1"), str(results)]
+        arguments = ["compare", "--json", str(SAVED / f"results-{release}"), str(results)]
         done = CliRunner().invoke(commands, arguments, standalone_mode=False)
         assert done.return_value == status, done.exception
         return json.loads(done.stdout)["tables"]
@@ -141,13 +167,14 @@ def test_compare_reads_released_results(results):
     assert sum(len(table["differences"]) for table in compare(1)) == 1
 
 
-def test_figures_are_drawn_from_released_results(results, monkeypatch):
-    # Every figure is built from the tables. Rendering reads none, and would take most of the time.
-    monkeypatch.setattr(Figure, "savefig", lambda _, path, **__: Path(path).write_text("drawn"))
-    values = laid_over(settings("default"), settings("smoke")) | {"output": results.parent}
-    redraw(read_config(values))
-    page = "".join(path.read_text(encoding="utf-8") for path in results.glob("*.md"))
-    shown = set(re.findall(r"figures/(\w+)\.svg", page))
-    assert shown == {path.stem for path in results.parent.glob("figures/*.svg")}
-    assert shown >= set(RELEASED["results"]["figures"])
-    assert "multiscale" in (results / "table1.md").read_text(encoding="utf-8")
+def test_figures_and_pages_are_made_from_released_results(release, results):
+    # In one process, and without rendering, which reads no table. test_workflow.py runs the rules.
+    folder = Results(results, read_provenance(results)["tables"])
+    plots = plots_for(folder.tables)
+    assert all(plot.draw(folder).axes for plot, _ in plots.values())
+    assert set(plots) >= set(saved("interface", release)["results"]["figures"])
+    names = {FRONT_PAGE, *(page_name(chapter.page) for chapter in chapters_for(folder.tables))}
+    text = "".join(page_text(name, folder) for name in names)
+    assert set(re.findall(r"figures/(\w+)\.svg", text)) == set(plots)
+    assert "sweep over bare loop" in text
+    assert "multiscale" in as_page(*main_tables(folder))

@@ -1,7 +1,8 @@
 cores: all
-rerun-incomplete: true
 scheduler: greedy
-# A record's name holds a hash of its code and settings, so existing is the only test it needs.
-rerun-triggers: [mtime]
-# Snakemake's lock would outlive a killed run, so the Snakefile takes one that does not.
+keep-going: true
+show-failed-logs: true
+# After `kill -9` the same command must resume. Snakemake's lock would outlive the killed run, so
+# the Snakefile takes one that does not.
+rerun-incomplete: true
 nolock: true

@@ -71,3 +71,13 @@ def write_text(path: Path, text: str) -> None:
 
 def write_table(path: Path, table: "pd.DataFrame") -> None:
     write_text(path, table.to_csv(index=False, float_format="%.12g", lineterminator="\n"))
+
+
+def read_result(path: Path) -> "pd.DataFrame":
+    """A table that `write_table` wrote."""
+    import pandas as pd
+
+    try:
+        return pd.read_csv(path, converters={"name": str})  # a display name may be "1" or "NA"
+    except pd.errors.EmptyDataError:
+        return pd.DataFrame()

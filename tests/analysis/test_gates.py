@@ -18,7 +18,6 @@ from planelearn.counting.sample import from_labels
 from planelearn.geometry.polygon import convex_hull
 from planelearn.search.local.quick import sum_cells
 from planelearn.search.sides import polished
-from planelearn.study.speed.gates import TWO_PARTS
 
 SQUARE, INSIDE = planelearn.planted("triangle/clean")(800, np.random.default_rng(0))
 RAW = np.c_[10 ** (4 * SQUARE[:, 0]), 150 * np.sinh(6 * SQUARE[:, 1] - 2)]
@@ -118,6 +117,17 @@ def test_coarse_cells_hold_the_weights_of_their_points(kind):
     sums = np.zeros((56**2, 4))
     sum_cells(*sample, np.vstack([[-np.inf] * 2, cuts, [np.inf] * 2]), sums)
     assert np.allclose(sums[sums[:, 2] > 0], table.groupby(cells).sum(), rtol=1e-12, atol=0)
+
+
+def radii(points, centre=0.5):
+    return np.hypot(*(points - centre).T)
+
+
+TWO_PARTS = {
+    "two blobs": lambda points: np.minimum(radii(points, 0.27), radii(points, 0.73)) < 0.19,
+    "ring": lambda points: np.abs(radii(points) - 0.3) < 0.1,
+    "thin ring": lambda points: np.abs(radii(points) - 0.36) < 0.04,
+}
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from command import planelearn, snakemake
 
 from planelearn import fit
 from planelearn.datasets.planted import planted
-from planelearn.study.harness.runs import measure_curve
-from planelearn.study.harness.settings.curve import Curve
-from planelearn.study.harness.settings.sections import Limits, validate
+from planelearn.study.config.curve import Curve
+from planelearn.study.config.sections import Limits, validate
+from planelearn.study.measure.curves import measure_curve
 
 MINE = """
 def sample(count, rng):
@@ -123,7 +123,7 @@ def test_a_config_of_curves_runs_them_alone_and_a_row_can_be_replicated(tmp_path
     ]
     snakemake(tmp_path, {"curves": curves})
     results = tmp_path / "build/curves/results"
-    assert len(json.loads((results / "provenance.json").read_bytes())["job_seconds"]) == 2
+    assert len(json.loads((results / "provenance.json").read_bytes())["job_seconds"]) == 3
     assert "Mine" in (results / "table1.md").read_text(encoding="utf-8")
 
     table = pd.read_csv(results / "table1.csv")

@@ -14,13 +14,11 @@ from planelearn.geometry.directions import all_edges_by_direction
 from planelearn.geometry.polygon import sorted_distinct
 from planelearn.search.sweep.order import in_strips
 from planelearn.search.sweep.walk import _weigh_piece, relax
-from planelearn.study.speed.speed import bare_max_plus
 
 
-@pytest.mark.parametrize(("kernel", "arrays"), [(relax, 4), (bare_max_plus, 3)])
-def test_the_max_plus_loops_use_vector_instructions(kernel, arrays):
-    fresh = numba.njit(kernel.__wrapped__)  # cached code cannot be inspected
-    fresh(*np.zeros((arrays, 64), np.int32))
+def test_the_max_plus_loop_uses_vector_instructions():
+    fresh = numba.njit(relax.__wrapped__)  # cached code cannot be inspected
+    fresh(*np.zeros((4, 64), np.int32))
     assert re.search(r"pmaxsd|smax(\.4s)?\s+v\d", fresh.inspect_asm(fresh.signatures[0]))
 
 

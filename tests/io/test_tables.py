@@ -6,7 +6,7 @@ import pytest
 
 from planelearn.io import tables
 from planelearn.io.cells import positive_labels
-from planelearn.io.tables import read_columns
+from planelearn.io.columns import read_columns
 
 CLEAN = "x,y,label\n0.5,1.25,1\n-2,3.5,0\n4.75,5,1\n"
 FORMS = {

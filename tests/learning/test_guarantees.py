@@ -16,8 +16,8 @@ from planelearn.learning import sizes
 from planelearn.learning.guarantee import NoGuaranteeWarning, guarantee_of
 from planelearn.solvers.registry import SOLVERS, learner_for
 from planelearn.solvers.shapes import kgon, parse_shape, shapes_in
-from planelearn.study.harness.settings.sections import validate
-from planelearn.study.scaling import calibration
+from planelearn.study.config.sections import validate
+from planelearn.study.measure import calibration
 
 
 def test_a_target_that_fills_the_square_is_learnt():
@@ -104,15 +104,16 @@ def calibrate(tmp_path, monkeypatch, sample, share=0.9):
         "held_out": [cells | {"families": ["pixels"], "runs": [30, 40]}],
     }
     try:
-        calibration.calibrate(validate(calibration.Calibration, values, "test"), tmp_path, 1)
+        tables = calibration.measure(validate(calibration.Calibration, values, "test"), None, 1)
     finally:
         sizes.calibrated.cache_clear()
+    assert list(tables["held_out"]["trials"]) == [30, 40]
+    calibration.check_guarantees(tables["held_out"])
     return json.loads((tmp_path / "constants.json").read_bytes())
 
 
 def test_calibration_climbs_its_ladder_and_fails_loudly(tmp_path, monkeypatch):
     assert 0.25 < calibrate(tmp_path, monkeypatch, [0.0625, 8])["exact"]["halfplane"][0] < 8
-    assert list(pd.read_csv(tmp_path / "held_out.csv")["trials"]) == [30, 40]
     with pytest.raises(ValueError, match="no constants on the ladders"):
         calibrate(tmp_path, monkeypatch, [0.0625, 0.125])
     with pytest.raises(ValueError, match="not shown to hold"):

@@ -11,12 +11,13 @@ import planelearn
 from planelearn.geometry.polygon import contains, convex_hull, sorted_distinct
 from planelearn.geometry.reshaping import area
 from planelearn.study.claims import rates
-from planelearn.study.claims.claims import FAMILIES, run_check
+from planelearn.study.claims.families import FAMILIES
 from planelearn.study.claims.findings import Finding, at_most
 from planelearn.study.claims.island_family import largest_convex_subset, worst_deviation
 from planelearn.study.harness.intervals import Estimate
+from planelearn.study.measure.claims import checks_of, run_check
 
-CHECKS = {check.__name__: check for family in FAMILIES.values() for check in family}
+CHECKS = {check.__name__: check for family in FAMILIES.values() for check in checks_of(family)}
 TRIALS = 30
 
 

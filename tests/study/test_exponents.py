@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from planelearn.study.scaling.comparisons import seconds_to_reach
-from planelearn.study.scaling.exponents import fit_exponents
-from planelearn.study.scaling.overtaking import overtaking
+from planelearn.study.analyse.comparisons import seconds_to_reach
+from planelearn.study.analyse.exponents import fit_exponents
+from planelearn.study.analyse.overtaking import overtaking
 from planelearn.timing.power_law import fit_power_law, verdict
 
 SIZES = np.geomspace(4, 32, 7)

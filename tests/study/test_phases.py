@@ -15,12 +15,12 @@ from planelearn.counting.sample import from_labels
 from planelearn.datasets.planted import planted_for
 from planelearn.geometry.polygon import sorted_distinct
 from planelearn.search.flags.cycle import heaviest_cycle
-from planelearn.study.harness.phases import metered, phase_tables
-from planelearn.study.harness.settings.config import read_config
-from planelearn.study.harness.settings.curve import Curve
-from planelearn.study.harness.settings.sections import Limits
+from planelearn.study.analyse.bounds import fit_bounds, improvements
+from planelearn.study.config.curve import Curve
+from planelearn.study.config.schema import read_config
+from planelearn.study.config.sections import Limits
 from planelearn.study.harness.trials import Cell
-from planelearn.study.scaling.bounds import fit_bounds, improvements
+from planelearn.study.measure.phases import measure, metered
 from planelearn.timing.runner import timed
 
 
@@ -108,7 +108,7 @@ def test_a_wide_interval_or_a_failed_size_decides_nothing():
 
 @pytest.mark.parametrize(
     ("power", "verdict"),
-    [(6, "confirmed"), (8.5, "smaller"), (10, "inconclusive"), (11, "reversed")],
+    [(6, "confirmed"), (8.5, "smaller"), (10, "smaller"), (4, "larger"), (11, "reversed")],
 )
 def test_an_improvement_is_a_difference_of_slopes(power, verdict):
     phases = pd.concat([synthetic("old", "prior", 10, 10), synthetic("new", "paper", 6, power)])
@@ -123,7 +123,7 @@ def test_a_real_learner_that_is_planted_off_by_one_is_rejected():
         **{"method": "dem96", "shape": "halfplane", "distributions": ["halfplane/flips"]},
         **{"inverse_epsilon": (8, 8), "sizes": 1, "search": window | {"off_by_one": (8, 32)}},
     )
-    tables = dict(phase_tables(curve, curve.search, Limits(seconds=60, megabytes=3000)))
+    tables = measure(curve, Limits(seconds=60, megabytes=3000))
     fits = pd.concat(
         [fit_bounds(tables["phases"]), fit_bounds(tables["planted_phases"], "planted")]
     )

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from planelearn import fit_exponent, measure_scaling
-from planelearn.study.harness.settings.sections import Trials
-from planelearn.study.scaling.coverage import measure_coverage
-from planelearn.study.scaling.model_choice import TRUTHS
+from planelearn.study.config.sections import Trials
+from planelearn.study.measure import coverage
+from planelearn.study.measure.model_choice import TRUTHS
 from planelearn.timing import programs
 from planelearn.timing.growth import parse_growth
 
@@ -80,7 +80,7 @@ def test_sizes_may_repeat_and_bad_timings_are_refused():
 
 
 def test_the_interval_covers_the_truth_unless_the_slope_is_biased():
-    tables = measure_coverage(Trials(trials=100), None)
+    tables = coverage.measure(Trials(trials=100), None)
     unbiased, biased = tables["coverage"].iloc[:-1], tables["coverage"].iloc[-1]
     assert (unbiased["ci_high"] >= 0.95).all()
     assert (unbiased[["rejects_2", "rejects_4"]] > 0.5).all(axis=None)

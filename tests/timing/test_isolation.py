@@ -4,9 +4,9 @@ import time
 import numpy as np
 import pytest
 
-from planelearn.study.harness.runs import measure_curve
-from planelearn.study.harness.settings.curve import Curve
-from planelearn.study.harness.settings.sections import Limits
+from planelearn.study.config.curve import Curve
+from planelearn.study.config.sections import Limits
+from planelearn.study.measure.curves import measure_curve
 from planelearn.timing.isolation import run_isolated
 from planelearn.timing.runner import timed_with_peak
 

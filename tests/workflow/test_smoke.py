@@ -1,13 +1,17 @@
 """Every step of the workflow, on the smoke config."""
 
+import json
+import os
+import re
 import shutil
 
 import pandas as pd
 import pytest
 import yaml
-from command import ROOT, planelearn, snakemake
+from command import ROOT, measuring, planelearn, snakemake
 from test_claims import CHECKS, TRUE
 
+CONFIG = yaml.safe_load((ROOT / "config/smoke.yaml").read_text())
 # The checks that hold a refuted row of the errata.
 ERRATA = {
     *("induced_halfplanes", "nearby_polygons", "approximate_erm", "smallest_discrepancy"),
@@ -18,8 +22,7 @@ ERRATA = {
 @pytest.fixture(scope="module")
 def smoke(tmp_path_factory):
     folder = tmp_path_factory.mktemp("smoke")
-    config = yaml.safe_load((ROOT / "config/smoke.yaml").read_text())
-    snakemake(folder, config, "all", "--cores", "2")
+    snakemake(folder, CONFIG, "all", "--cores", "2")
     return folder / "build/smoke"
 
 
@@ -28,7 +31,7 @@ def test_the_smoke_config_writes_every_result_that_is_committed(smoke):
     for files in ("results/*.csv", "results/*.md", "figures/*"):
         committed = {path.name for path in ROOT.glob(files)}
         assert {path.name for path in smoke.glob(files)} == committed - calibration
-    for name in ("runs", "phases", "speed", "automatic"):
+    for name in ("runs", "phases", "proofs", "real"):
         assert set(pd.read_csv(smoke / f"results/{name}.csv")["status"]) == {"ok"}
 
 
@@ -50,3 +53,24 @@ def test_true_claims_are_confirmed_and_only_the_errata_are_refuted(smoke):
     checks = pd.read_csv(smoke / "results/claims.csv").groupby("verdict")["check"].agg(set)
     assert checks["refuted"] == ERRATA
     assert checks["confirmed"] | {name for name, _, _ in TRUE} == set(CHECKS)
+
+
+def test_no_job_fails_and_each_names_what_measured_it(smoke):
+    provenance = json.loads((smoke / "results/provenance.json").read_bytes())
+    assert provenance["failed_jobs"] == {}
+    assert "error" not in set(pd.read_csv(smoke / "results/claims.csv")["verdict"])
+    jobs = provenance["jobs"]
+    assert "opencv" in jobs["masks"]["versions"]
+    assert "opencv" not in jobs["classifiers"]["versions"]
+    assert "scikit-learn" not in jobs["scaling/dg95/triangle/triangle_flips"]["versions"]
+    if (ROOT / ".git").exists():
+        assert re.match(r"[0-9a-f]{7}", jobs["masks"]["commit"])
+
+
+def test_a_new_version_of_a_rivals_library_measures_only_what_imports_it(smoke, tmp_path):
+    newer = tmp_path / "opencv_python_headless-99.dist-info"
+    newer.mkdir()
+    (newer / "METADATA").write_text("Name: opencv-python-headless\nVersion: 99\n")
+    assert measuring(smoke.parent.parent, CONFIG) == []
+    paths = os.environ | {"PYTHONPATH": str(tmp_path)}
+    assert measuring(smoke.parent.parent, CONFIG, env=paths) == ["masks"]

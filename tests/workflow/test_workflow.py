@@ -1,7 +1,5 @@
 """The workflow, run by Snakemake outside the checkout."""
 
-import errno
-import json
 import os
 import re
 import shutil
@@ -9,30 +7,28 @@ import signal
 import subprocess
 import time
 from functools import partial
-from io import StringIO
-from pathlib import Path
 
 import pandas as pd
 import psutil
 import pytest
 import yaml
 from command import (
-    DEFAULT,
+    BIN,
     ROOT,
     curve,
-    planelearn,
+    measuring,
     small_config,
     snakemake,
     snakemake_line,
     wait_until,
 )
 
-from planelearn import workflow
 from planelearn.learning.method import Method
+from planelearn.study.config.curve import Curve
+from planelearn.study.config.sections import Limits
 from planelearn.study.harness import warming
-from planelearn.study.harness.jobs import plan_jobs, run_job
-from planelearn.study.harness.records import claim, discard_unsound
-from planelearn.study.harness.settings.config import read_config
+from planelearn.study.jobs.folder import Folder
+from planelearn.study.measure.curves import measure_curve
 
 LEARNER = """
 import os, pathlib, time
@@ -45,8 +41,11 @@ def learn(points, labels):
 """
 
 
+LINE_CYCLE = "scaling/line-cycle/triangle/triangle_flips"
+
+
 def records(folder):
-    return {path.name: path.stat().st_mtime_ns for path in folder.glob(".records/[!.]*.json")}
+    return {path: path.stat().st_mtime_ns for path in folder.glob(".records/**/record.json")}
 
 
 def published(folder):
@@ -54,29 +53,63 @@ def published(folder):
     return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
 @pytest.fixture(scope="module")
-def small(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("small")
+def finished(tmp_path_factory):
+    """A whole run, on a copy of the source that the tests may edit."""
+    folder = tmp_path_factory.mktemp("small") / "run"
+    shutil.copytree(ROOT / "src", folder / "src")
     (folder / "mine.py").write_text(LEARNER)
     config = small_config(curve("line-cycle"), curve("mine.py:learn", exponent=2))
-    snakemake(folder, config)
+    snakemake(folder, config, env=os.environ | {"PYTHONPATH": str(folder / "src")})
+    return folder, config, shutil.copytree(folder, folder.with_name("kept"))
+
+
+@pytest.fixture
+def small(finished, monkeypatch):
+    """The same run again, in the same place, since Snakemake remembers its inputs by their paths."""
+    folder, config, kept = finished
+    shutil.rmtree(folder)
+    shutil.copytree(kept, folder)
+    monkeypatch.setenv("PYTHONPATH", str(folder / "src"))
     return folder, config
 
 
-def test_the_page_stands_alone_and_captions_everything(small):
+def test_the_page_is_made_from_the_results_as_they_stand(small):
     folder, config = small
+    shutil.rmtree(folder / ".records")
+    (folder / "figures/time.svg").unlink()
     snakemake(folder, config, "page")
     page = (folder / "results/report.html").read_text()
-    (folder / "results/report.html").unlink()
-    assert page.count("<img") + page.count("<table") == page.count("<figcaption>") > 8
-    assert page.count(' src="') == page.count(' src="data:')
-    assert "mine.py:learn" in page
+    assert page.count("data:image/svg+xml") >= len(list(folder.glob("figures/*.svg"))) > 8
+    assert "Dotted lines have the slope of the bound" in page
+    assert records(folder) == {}
 
 
-def vertices_in(record):
-    return list(
-        pd.read_csv(StringIO(json.loads(record.read_bytes())["tables"]["runs"]))["vertices"]
-    )
+def test_a_table_can_be_asked_for_by_name(small):
+    folder, config = small
+    before, measured = published(folder), records(folder)
+    (folder / "results/exponents.csv").unlink()
+    snakemake(folder, config, "results/exponents.csv")
+    assert (published(folder), records(folder)) == (before, measured)
+
+
+def test_a_fresh_clone_measures_although_its_results_are_there(small):
+    folder, config = small
+    for name in (".records", ".snakemake"):
+        shutil.rmtree(folder / name)
+    assert len(measuring(folder, config)) == 2
+
+
+def test_reading_the_rules_changes_nothing_and_lint_asks_only_for_environments(tmp_path):
+    assert "table1" in snakemake(tmp_path, {}, "--list-rules")
+    lints = re.findall(r"^ +\* (.*)", snakemake(tmp_path, {}, "--lint", status=1), re.MULTILINE)
+    assert set(lints) == {"Specify a conda environment or container for each rule.:"}
+    assert {path.name for path in tmp_path.iterdir()} <= {"config.json", ".snakemake"}
 
 
 def _has_ended(process):
@@ -91,81 +124,65 @@ def _has_ended(process):
     [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)],
     ids=["ctrl-c", "kill-9"],
 )
-def test_a_stopped_run_leaves_no_worker_and_resumes(small, tmp_path, stop):
-    reference, config = small
-    shutil.copytree(reference, tmp_path, dirs_exist_ok=True)
-    next(tmp_path.glob(".records/*mine_py*")).unlink()
-    finished, before = records(tmp_path), published(tmp_path)
-    (tmp_path / "stall").touch()
+def test_a_stopped_run_leaves_no_worker_and_resumes(small, stop):
+    folder, config = small
+    record = next(folder.glob(".records/scaling/mine_py*/*/*/record.json"))
+    polygons = pd.read_csv(record.with_name("runs.csv"))["vertices"]
+    record.unlink()
+    kept, before = records(folder), published(folder)
+    (folder / "stall").touch()
     with subprocess.Popen(
-        snakemake_line(tmp_path, config),
-        cwd=tmp_path,
+        snakemake_line(folder, config),
+        cwd=folder,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
-        wait_until((tmp_path / "worker").exists)
+        wait_until((folder / "worker").exists)
         family = psutil.Process(run.pid).children(recursive=True)
         stop(run.pid)
     assert len(family) >= 2
     wait_until(lambda: all(map(_has_ended, family)), seconds=20)
-    assert published(tmp_path) == before
-    (tmp_path / "stall").unlink()
-    snakemake(tmp_path, config, "all", "--until", "measure")
-    # Only the job that had no record has been measured.
-    assert finished.items() < records(tmp_path).items()
-    assert len(records(tmp_path)) == 2
-    resumed, first = (next(one.glob(".records/*mine_py*")) for one in (tmp_path, reference))
-    assert vertices_in(resumed) == vertices_in(first)
+    assert published(folder) == before
+    (folder / "stall").unlink()
+    snakemake(folder, config, "all", "--until", "scaling")
+    assert records(folder).items() - kept.items() == {(record, record.stat().st_mtime_ns)}
+    assert pd.read_csv(record.with_name("runs.csv"))["vertices"].equals(polygons)
 
 
-def test_a_full_disk_leaves_the_earlier_results_whole(small, tmp_path, monkeypatch):
-    shutil.copytree(small[0], tmp_path, dirs_exist_ok=True)
-    monkeypatch.chdir(tmp_path)
-    before, write = published(tmp_path), Path.write_text
-    fewer = read_config(small[1] | {"scaling": small[1]["scaling"][:1]})
-
-    def fills_up(path, text, **options):
-        write(path, text[: len(text) // 2] if path.suffix == ".tex" else text, **options)
-        if path.suffix == ".tex":  # among the last files to be written
-            raise OSError(errno.ENOSPC, "No space left on device")
-
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr(Path, "write_text", fills_up)
-        workflow.publish(fewer)
-    assert published(tmp_path) == before
-    workflow.publish(fewer)
-    assert published(tmp_path) != before
+def test_an_edit_measures_again_only_what_runs_the_edited_code(small):
+    folder, config = small
+    source = folder / "src/planelearn"
+    edit(source / "study/report/curves.py", "slope of the bound", "another label")
+    edit(source / "solvers/convex/bmr22.py", '"prior"', '"related"')
+    edit(source / "search/local/ties.py", "import numpy", "# a comment\nimport numpy")
+    assert measuring(folder, config) == []
+    snakemake(folder, config, "figures/time.svg")
+    assert "another label" in (folder / "figures/time.svg").read_text()
+    edit(source / "solvers/kgon/line_cycle.py", "(task.net)", "(task.net[1:])")
+    assert measuring(folder, config) == [LINE_CYCLE]
+    edit(folder / "mine.py", "600", "601")
+    assert len(measuring(folder, config)) == 2
 
 
-def test_an_edit_measures_again_only_what_runs_the_edited_code(small, tmp_path):
-    shutil.copytree(small[0], tmp_path, dirs_exist_ok=True)
-    shutil.copytree(ROOT / "src", tmp_path / "src")
-    options = {"env": os.environ | {"PYTHONPATH": str(tmp_path / "src")}}
-
-    def edit(name, old, new):
-        path = tmp_path / "src/planelearn" / name
-        assert old in path.read_text()
-        path.write_text(path.read_text().replace(old, new))
-
-    measured = records(tmp_path)
-    edit("study/scaling/figures.py", "slope of the bound", "another label")
-    edit("solvers/convex/bmr22.py", "SPLIT_HEIGHT = 2", "SPLIT_HEIGHT = 3")
-    edit("solvers/kgon/line_cycle.py", "sorted_distinct(task.net)", "sorted_distinct(task.net[1:])")
-    snakemake(tmp_path, small[1], **options)
-    (added,) = records(tmp_path).keys() - measured.keys()
-    assert "line-cycle" in added
-    assert measured.items() < records(tmp_path).items()
-    assert "another label" in (tmp_path / "figures/time.svg").read_text()
-    assert "operations is" in planelearn("compare", small[0], tmp_path, status=1).stdout
+def test_a_changed_curve_is_measured_again_and_results_of_the_old_config_go(small):
+    folder, config = small
+    changed = [curve("line-cycle", seeds=2), config["scaling"][1]]
+    assert measuring(folder, config | {"scaling": changed}) == [LINE_CYCLE]
+    sweep = {"method": "line-cycle", "vary": "corners", "at": [3, 4], "epsilon": 0.4, "seeds": 1}
+    snakemake(folder, config | {"scaling": [sweep]})
+    assert {path.stem for path in folder.glob("figures/*")} == {"sweep_time", "sweep_error"}
 
 
-def test_an_edit_to_an_outside_learner_measures_it_again(small, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    plans = []
-    for comment in ("", "# edited"):
-        (tmp_path / "mine.py").write_text(LEARNER + comment)
-        plans.append(set(plan_jobs(read_config(small[1]))))
-    assert ["mine_py" in record.name for record in plans[1] - plans[0]] == [True]
+def test_a_job_cannot_run_a_solver_that_its_rule_leaves_out():
+    code = (
+        "import planelearn; from planelearn.study.jobs.dependencies import allow_only, sources;"
+        "allow_only(sources(methods=['fis95']));"
+        "print(planelearn.fit([[0, 0]], [True], 'convex', method='fis95').errors);"
+        "planelearn.fit([[0, 0]], [True], 'convex', method='exact')"
+    )
+    done = subprocess.run([BIN / "python", "-c", code], capture_output=True, text=True)
+    assert done.stdout == "0\n"
+    assert "the job runs exact, so add that to the `methods` of its rule" in done.stderr
 
 
 def test_a_mistyped_key_is_refused_by_name(tmp_path):
@@ -178,48 +195,36 @@ def test_a_mistyped_key_is_refused_by_name(tmp_path):
 def test_the_full_config_is_valid_and_its_timed_jobs_take_every_core(tmp_path):
     full = yaml.safe_load((ROOT / "config/full.yaml").read_text())
     plan = snakemake(tmp_path, full, "all", "--dry-run", "--cores", "7")
-    threads = dict(re.findall(r"Measuring (\S+)-\w+ on (\d) cores", plan))
-    assert threads["scaling-mp21-halfplane"] == threads["speed"] == "7"
-    sharing = {job.partition("-")[0] for job, count in threads.items() if count == "1"}
+    sharing = set(re.findall(r"\((\w+), on 1 of the cores\)", plan))
     assert sharing == {"accuracy", "claims", "coverage", "bmr22_resolutions"}
+    assert "(scaling, on 7 of the cores)" in plan
 
 
 def test_a_second_run_in_the_same_folder_is_refused(small):
-    with claim(small[0]):
-        assert "another run is using" in snakemake(*small, status=1)
+    folder, config = small
+    holder = Folder(folder)
+    holder.open()
+    with holder.lock:
+        assert "another run is using" in snakemake(folder, config, "figures", status=1)
 
 
 @pytest.mark.parametrize("fault", ["raises", "hangs", "dies"])
-def test_a_solver_that_fails_to_warm_up_loses_only_its_own_rows(tmp_path, monkeypatch, fault):
+def test_a_solver_that_fails_to_warm_up_gets_error_rows(tmp_path, monkeypatch, fault):
     monkeypatch.setattr(warming, "_FEWEST_SECONDS", 0.3)
     faults = {"raises": (tmp_path / "absent").read_text, "hangs": partial(time.sleep, 600)}
-    failing = faults.get(fault, partial(os._exit, 3))
-    settings = small_config(curve("line-cycle")) | {"output": tmp_path}
-    settings |= {"limits": {"seconds": 0.3, "megabytes": 2000}, "masks": DEFAULT["masks"]}
-    config = read_config(settings)
-    monkeypatch.setattr(Method, "fit", lambda *_: failing())
-    for record in (jobs := plan_jobs(config)):
-        run_job(config, record)
-    workflow.publish(config)
-    runs = pd.read_csv(tmp_path / "results/runs.csv")
+    monkeypatch.setattr(Method, "fit", lambda *_: faults.get(fault, partial(os._exit, 3))())
+    runs = measure_curve(Curve(**curve("line-cycle")), Limits(seconds=0.3, megabytes=2000))
     assert list(runs["status"]) == ["error"] * 4
     assert runs["reason"].str.contains("warm-up of line-cycle failed").all()
-    assert "masks has no results" in (tmp_path / "results/README.md").read_text()
-    discard_unsound(jobs)
-    assert records(tmp_path) == {}
 
 
-def test_a_row_that_met_a_full_disk_is_measured_again(tmp_path):
-    (tmp_path / "mine.py").write_text(
-        "import os\n"
-        "def learn(points, labels, epsilon):\n"
-        "    if epsilon < 0.2 and os.path.exists('full'):\n"
-        "        raise OSError(28, 'No space left on device')\n"
-        "    return []\n"
-    )
-    (tmp_path / "full").touch()
-    for expected in (True, False):
-        snakemake(tmp_path, small_config(curve("mine.py:learn")), "all", "--until", "measure")
-        (record,) = tmp_path.glob(".records/*.json")
-        assert ("No space" in record.read_text()) == expected
-        (tmp_path / "full").unlink(missing_ok=True)
+def test_a_failing_solver_costs_only_its_own_rows(small):
+    folder, config = small
+    window = {"inverse_epsilon": [2, 3], "sizes": 4, "seeds": [1, 1]}
+    config = config | {"scaling": [*config["scaling"], curve("fk96", search=window)]}
+    edit(folder / "src/planelearn/solvers/kgon/fk96.py", "return heaviest_kgon(", "return 1 / 0, (")
+    assert "will be measured again" in snakemake(folder, config)
+    statuses = pd.read_csv(folder / "results/runs.csv").groupby("method")["status"].agg(set)
+    assert dict(statuses) == {"fk96": {"error"}, "line-cycle": {"ok"}, "mine.py:learn": {"ok"}}
+    assert "triangle_flips has no results" in (folder / "results/README.md").read_text()
+    assert [job.split("/")[1] for job in measuring(folder, config)] == ["fk96", "fk96"]

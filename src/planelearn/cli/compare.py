@@ -23,7 +23,7 @@ def compare(first: Path, second: Path, counts_only: bool, shared: bool, as_json:
     Polygons and counts must be equal, and the intervals of exponents must overlap. A row that one
     run had no time or memory for is left out, and counted.
     """
-    from planelearn.study.agreement import compare_folders
+    from planelearn.study.analyse.agreement import compare_folders
 
     tables = list(compare_folders(first, second, counts_only, shared))
     differ = any(table.differences for table in tables)

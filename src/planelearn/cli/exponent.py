@@ -71,6 +71,6 @@ def exponent(
             click.echo(f"{options.printable(curve.name)}: " * (len(curves) > 1) + str(text))
     if plot:
         from planelearn.io.figures import save
-        from planelearn.study.report.timings import timings_figure
+        from planelearn.timing.plot import timings_figure
 
         save(lambda: timings_figure(curves, fits), plot)

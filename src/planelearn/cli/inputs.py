@@ -9,7 +9,7 @@ import numpy as np
 from planelearn.geometry.scales import log_refusal, parse_scale
 from planelearn.geometry.types import Booleans, Floats, Points
 from planelearn.io.cells import positive_labels
-from planelearn.io.tables import LABEL, Columns, read_columns
+from planelearn.io.columns import LABEL, Columns, read_columns
 
 _LONGITUDES = ("lon", "long", "lng", "longitude")
 

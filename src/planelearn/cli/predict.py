@@ -51,7 +51,7 @@ def predict(
             skip_missing=skip_missing,
             fallback=fit.columns or (),
             spare=1,
-            copy=csv.writer(kept).writerow if keep_columns else None,
+            copy=csv.writer(kept).writerows if keep_columns else None,
         )
         points = points_of(table, fit.scale)
         predicted, stream = fit.predict(points), sys.stdout

@@ -35,9 +35,9 @@ def replicate(
     planelearn replicate fk96 --shape 4-gon
     """
     from planelearn.files import replacing_together, write_table
-    from planelearn.study.agreement import slope_pairs
+    from planelearn.study.analyse.agreement import slope_pairs
     from planelearn.study.replicate import committed_results, measure_again, plan_replication
-    from planelearn.study.scaling.curve_table import slope_text
+    from planelearn.study.report.curve_table import slope_text
 
     committed = committed_results(results)
     curve, limits = plan_replication(committed, method, shape)

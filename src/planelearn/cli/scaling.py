@@ -13,7 +13,7 @@ from planelearn.cli import options
 if TYPE_CHECKING:
     import pandas as pd
 
-    from planelearn.study.harness.settings.curve import Curve
+    from planelearn.study.config.curve import Curve
 
 _STEPS_PER_DOUBLING, _STOP_SECONDS = 4, 1.0
 # Each axis's ends and sizes by default. A sweep stops after a size that takes _STOP_SECONDS.
@@ -98,10 +98,10 @@ def scaling(
     """
     import pandas as pd
 
-    from planelearn.study.bench import write_bench
-    from planelearn.study.harness.runs import measure_curve
-    from planelearn.study.harness.settings.sections import Limits, validate
-    from planelearn.study.scaling.exponents import fit_exponents
+    from planelearn.study.analyse.exponents import fit_exponents
+    from planelearn.study.config.sections import Limits, validate
+    from planelearn.study.measure.curves import measure_curve
+    from planelearn.study.report.bench import write_bench
 
     curves = _curves(learner, **settings)
     limits = validate(Limits, {"seconds": seconds, "megabytes": megabytes}, "limits")
@@ -147,9 +147,9 @@ def _curves(
     from planelearn.datasets.planted import planted_for, split_rate
     from planelearn.solvers.registry import learner_for
     from planelearn.solvers.shapes import parse_shape
-    from planelearn.study.harness.settings.axes import ANY_KGON
-    from planelearn.study.harness.settings.curve import Curve
-    from planelearn.study.harness.settings.sections import validate
+    from planelearn.study.config.axes import ANY_KGON
+    from planelearn.study.config.curve import Curve
+    from planelearn.study.config.sections import validate
 
     own = {key: settings.pop(key) for key in ("exponent", "samples", "name")} | {"method": learner}
     shared = _with_grid({key: value for key, value in settings.items() if value is not None})
@@ -188,7 +188,7 @@ def _outcomes(runs: "pd.DataFrame") -> dict[str, Any]:
 
 
 def _time_lines(record: dict[str, Any]) -> list[str]:
-    from planelearn.study.harness.settings.axes import AXES
+    from planelearn.study.config.axes import AXES
 
     if record["exponent"] is None:
         return [

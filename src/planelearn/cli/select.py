@@ -55,7 +55,7 @@ def select(
     from planelearn.cli.inputs import Examples, check_scale, labels_of, read_table
     from planelearn.cli.outputs import write_for_points
     from planelearn.cli.summary import summary
-    from planelearn.io.tables import LABEL
+    from planelearn.io.columns import LABEL
     from planelearn.learning.result import as_record
 
     options.check_outputs([file], plot, geojson, save)

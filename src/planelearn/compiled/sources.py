@@ -19,14 +19,27 @@ def _imports(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
 
 
 @cache
-def imports_from(path: Path, root: Path) -> list[Path]:
-    """The files under the root that this one imports."""
+def _statements(path: Path) -> list[ast.Import | ast.ImportFrom]:
     try:
-        tree = ast.parse(path.read_bytes())
+        return list(_imports(ast.parse(path.read_bytes())))
     except (SyntaxError, ValueError):  # whatever runs the file will report it
         return []
+
+
+def imported_names(path: Path) -> Iterator[str]:
+    """The top-level modules that this file imports."""
+    for node in _statements(path):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif node.module and not node.level:
+            yield node.module.partition(".")[0]
+
+
+@cache
+def imports_from(path: Path, root: Path) -> list[Path]:
+    """The files under the root that this one imports."""
     modules: list[Path] = []
-    for node in _imports(tree):
+    for node in _statements(path):
         if isinstance(node, ast.Import):
             modules += [root.joinpath(*alias.name.split(".")) for alias in node.names]
         else:

@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 
-from planelearn.geometry.types import Booleans
+from planelearn.geometry.types import Booleans, Floats
 from planelearn.io.units import UNIT
 
 NONE = "None"
@@ -34,7 +35,7 @@ def shown(*texts: str, most: int = 30) -> str:
 
 
 class CellReader:
-    """Gives a cell's value, or NaN if it is missing, and gathers evidence on the decimal mark."""
+    """Gives cells' values, with NaN for missing ones. It gathers evidence on the decimal mark."""
 
     def __init__(self, decimal: str | None, named: Collection[str] = ()) -> None:
         """A label that the user has `named` is never missing."""
@@ -44,16 +45,24 @@ class CellReader:
         self.marks: set[str] = set()
         self.doubtful = ""  # the first cell whose comma could also mark thousands
 
-    def label(self, cell: str, line: int, name: str) -> float:
-        if cell in self.codes:
-            return self.codes[cell]
-        if cell.strip().casefold() in _MISSING and _plain_label(cell) not in self.named:
-            return math.nan
-        if (code := self.codes.setdefault(cell.strip(), len(self.codes))) == _MAX_LABELS:
-            raise ValueError(f"line {line}, column {name}: over {_MAX_LABELS:,} different texts")
-        return code
+    def labels(self, cells: pd.Series, name: str) -> Floats:
+        """Each cell's place in `codes`."""
+        places, texts = pd.factorize(cells)
+        for text in texts:
+            if text.strip().casefold() not in _MISSING or _plain_label(text) in self.named:
+                self.codes.setdefault(text.strip(), len(self.codes))
+        if len(self.codes) > _MAX_LABELS:
+            raise ValueError(f"column {name} has over {_MAX_LABELS:,} different texts")
+        return np.array([self.codes.get(text.strip(), np.nan) for text in texts], float)[places]
 
-    def number(self, cell: str, line: int, name: str) -> float:
+    def numbers(self, cells: pd.Series, name: str) -> Floats:
+        with suppress(ValueError):
+            if self.decimal != "," and np.isfinite(values := cells.to_numpy(float)).all():
+                self.marks |= {"."} & set("".join(cells))
+                return values
+        return np.array([self._number(cell, line, name) for line, cell in cells.items()])
+
+    def _number(self, cell: str, line: int, name: str) -> float:
         text = cell.replace("−", "-")
         if "." in text:
             self.marks.add(".")

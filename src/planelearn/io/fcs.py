@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from planelearn.io.tables import LABEL, Columns, choose_columns
+from planelearn.io.columns import LABEL, Columns, choose_columns
 from planelearn.limits import MAX_BYTES, MAX_EXAMPLES, TooLargeError
 
 
@@ -39,7 +39,7 @@ def read_events(
         raise ValueError(f"{path} has {len(events):,} events; it needs 1 to {MAX_EXAMPLES:,}")
     own = dict(zip(map(str.casefold, [*data.pns_labels, *header]), 2 * header, strict=True))
     asked = {role: name and own.get(name.casefold(), name) for role, name in wanted.items()}
-    chosen = choose_columns(header, asked, [(1, list(map(str, events[0])))], spare=0)
+    chosen = choose_columns(header, asked, [list(map(str, events[0]))], spare=0)
     if every_number:
         chosen |= {f"#{i}": i for i in range(len(header)) if i not in chosen.values()}
     complete = np.isfinite(events[:, list(chosen.values())]).all(axis=1)

@@ -1,16 +1,17 @@
 """One look for all figures, and files that are the same from one drawing to the next."""
 
-import io
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from numpy.typing import ArrayLike
 
 from planelearn.files import replacing
 
@@ -64,7 +65,7 @@ def _tick(value: float, _: object) -> str:
     return rf"${float(digits):g}\times10^{{{int(power)}}}$".replace(r"$1\times", "$")
 
 
-def log_axes(axes: Axes, x: str, y: str, log_y: bool = True, log_x: bool = True) -> None:
+def _label_axes(axes: Axes, x: str, y: str, log_x: bool, log_y: bool) -> None:
     """Call after plotting: an axis that spans little gets ticks between the powers of ten."""
     axes.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
     axes.set(xlabel=x, ylabel=y)
@@ -93,10 +94,59 @@ def shared_legend(figure: Figure, columns: int = 4) -> Figure:
     return figure
 
 
-def as_svg(draw: Callable[[], Figure]) -> bytes:
-    with style.context(_STYLE), io.BytesIO() as stream:
-        draw().savefig(stream, format="svg", dpi=150, metadata={"Date": None})
-        return stream.getvalue()
+class Line(NamedTuple):
+    x: ArrayLike
+    y: ArrayLike
+    style: dict[str, Any]  # as `Axes.plot` takes it; a `label` puts the line in the legend
+    band: tuple[ArrayLike, ArrayLike] | None = None  # below and above y
+    tag: str = ""  # written at the line's end
+
+
+class Chart(NamedTuple):
+    title: str
+    x_label: str
+    y_label: str
+    lines: Sequence[Line]
+    log_x: bool = True
+    log_y: bool = True
+
+
+def guide_line(x: ArrayLike, y: ArrayLike, label: str) -> Line:
+    """What is claimed or hoped for, as against what was measured."""
+    return Line(x, y, {"color": GREY, "linestyle": "--", "label": label})
+
+
+def series_styles() -> Iterator[dict[str, Any]]:
+    pairs = zip(cycle(SERIES_COLOURS), cycle("os^Dv"))
+    return ({"color": colour, "marker": marker} for colour, marker in pairs)
+
+
+def _draw_line(axes: Axes, line: Line) -> None:
+    x, y, colour = np.asarray(line.x, float), np.asarray(line.y, float), line.style["color"]
+    axes.plot(x, y, **line.style)
+    if line.band is not None:
+        low, high = np.asarray(line.band, float)
+        axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
+    if line.tag:
+        axes.annotate(f" {line.tag}", (x[-1], y[-1]), color=colour, fontsize=8)
+
+
+def curve_figure(
+    charts: Sequence[Chart],
+    columns: int = 3,
+    size: tuple[float, float] = (3.4, 2.9),
+    own_legends: bool = False,
+) -> Figure:
+    """A panel of the given size for each chart, with one legend below them all or one in each."""
+    titles = [chart.title for chart in charts]
+    figure, all_axes = panels(titles, 2 if len(charts) == 4 else columns, size)
+    for axes, chart in zip(all_axes, charts, strict=False):
+        for line in chart.lines:
+            _draw_line(axes, line)
+        _label_axes(axes, chart.x_label, chart.y_label, chart.log_x, chart.log_y)
+        if own_legends:
+            axes.legend(fontsize=7, frameon=True, framealpha=0.8, edgecolor="none")
+    return figure if own_legends else shared_legend(figure, min(4, 1 + len(charts)))
 
 
 def save(draw: Callable[[], Figure], *paths: Path) -> None:

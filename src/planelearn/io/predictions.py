@@ -8,7 +8,7 @@ from itertools import count
 from typing import IO
 
 from planelearn.geometry.types import Booleans, Points
-from planelearn.io.tables import Columns
+from planelearn.io.columns import Columns
 
 _ROWS_AT_ONCE = 100_000
 _FORMULA = re.compile(r"\s*[-+=@]\s*\S")

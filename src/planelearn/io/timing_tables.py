@@ -1,17 +1,17 @@
 """Sizes and times from a table, with their units and iteration counts."""
 
-import math
 import re
-import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 import numpy as np
+import pandas as pd
 
 from planelearn.geometry.types import Floats
 from planelearn.io.cells import CellReader, shown
-from planelearn.io.tables import HEAD_LINES, Row, choose_columns, header_and_rows, numbered
+from planelearn.io.columns import choose_columns, complete_rows, refuse_first
+from planelearn.io.tables import HEAD_LINES, Table, read_table
 from planelearn.io.timing_runs import Runs, scatter
 from planelearn.io.units import UNIT, seconds_in, split_name, split_unit
 
@@ -87,40 +87,24 @@ def _are_totals(sizes: Floats, times: Floats, counts: Floats, names: Mapping[str
 
 
 def _read_rows(
-    rows: Iterator[Row],
-    places: Mapping[str, int],
-    names: Mapping[str, str],
-    decimal: str | None,
-    skip_missing: bool,
-) -> tuple[dict[str, list[float]], dict[str, list[str]], list[int]]:
-    """Numbers and texts by role, and line numbers. The unit of each time is the text `unit`."""
-    reader, skipped, lines = CellReader(decimal), 0, []
-    numbers: dict[str, list[float]] = {r: [] for r in ("size", "time", "iterations") if r in places}
-    texts: dict[str, list[str]] = {r: [] for r in (*places, "unit") if r not in numbers}
-    for count, (line, cells) in numbered(rows):
-        own = {role: cells[place].strip() for role, place in places.items()}
-        own["time"], unit = split_unit(own["time"])
-        own["unit"] = unit or own.get("unit", "")
-        values = {role: reader.number(own[role], line, names[role]) for role in numbers}
-        if any(map(math.isnan, values.values())) and skip_missing:
-            skipped += 1
-            continue
-        for role, value in values.items():
-            if not value > 0:
-                cause = f"{value:g} has no logarithm; it must be above 0"
-                if math.isnan(value):
-                    cause = "the value is missing; fill it in or give --skip-missing"
-                raise ValueError(f"line {line} (data row {count}), column {names[role]}: {cause}")
-            numbers[role].append(value)
-        for role, column in texts.items():
-            column.append(sys.intern(own[role]))
-        lines.append(line)
+    table: Table, places: Mapping[str, int], decimal: str | None, skip_missing: bool
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The numbers and the texts, by role. The unit of each time is the text `unit`."""
+    names, reader = {role: table.name(i) for role, i in places.items()}, CellReader(decimal)
+    cells = pd.concat(block[list(places.values())] for block in table.blocks)
+    cells = cells.set_axis(list(places), axis=1).map(str.strip)
+    cells["time"], units = zip(*cells["time"].map(split_unit), strict=True)
+    cells["unit"] = np.where(np.array(units) == "", cells.get("unit", ""), units)
+    roles = [role for role in ("size", "time", "iterations") if role in places]
+    numbers = pd.DataFrame({r: reader.numbers(cells[r], names[r]) for r in roles}, cells.index)
     reader.check_commas()
-    if not lines:
-        raise ValueError("no row is complete")
-    if skipped:
-        warnings.warn(f"rows left out for a missing value: {skipped:,}", stacklevel=1)
-    return numbers, texts, lines
+    complete = complete_rows(numbers, names, skip_missing)
+    refuse_first(
+        (numbers <= 0) & complete[:, None], names, "it has no logarithm; it must be above 0"
+    )
+    if not complete.all():
+        warnings.warn(f"rows left out for a missing value: {np.sum(~complete):,}", stacklevel=1)
+    return numbers[complete], cells[complete].drop(columns=roles)
 
 
 def runs_from_table(
@@ -137,23 +121,20 @@ def runs_from_table(
         {"iterations": iterations} if iterations else {}
     )
     expected = {name.casefold() for name in (*asked.values(), *asked) if name}
-    header, rows = header_and_rows(_joined(lines), expected)
+    table = read_table(_joined(lines), expected)
+    header = table.header
     wanted = asked | _usual_columns(header, asked)
     if wanted.get("iterations") == "none":
         del wanted["iterations"]
-    first = list(islice(rows, HEAD_LINES))
-    places = choose_columns(header, wanted, first, 0)
+    places = choose_columns(header, wanted, table.first, 0)
     spare = {
         f"spare {place}": place
         for place, name in enumerate(header)
         if place not in places.values() and not _REPETITIONS.fullmatch(name.casefold())
     }
-    names = {
-        r: header[i] if header and header[i] else str(i + 1) for r, i in (places | spare).items()
-    }
-    numbers, texts, line_numbers = _read_rows(
-        chain(first, rows), places | spare, names, decimal, skip_missing
-    )
+    names = {role: table.name(place) for role, place in (places | spare).items()}
+    numbers, cells = _read_rows(table, places | spare, decimal, skip_missing)
+    texts, line_numbers = cells.to_dict("list"), list(cells.index)
     sizes, name = np.array(numbers["size"]), names["time"]
     times, name = _in_seconds(np.array(numbers["time"]), texts.pop("unit"), name, line_numbers)
     if "iterations" in numbers:

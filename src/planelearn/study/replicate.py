@@ -3,17 +3,16 @@
 import json
 from pathlib import Path
 
-import pandas as pd
-
 from planelearn.compiled.sources import PACKAGE
+from planelearn.files import read_result
 from planelearn.solvers.shapes import parse_shape
-from planelearn.study.agreement import results_in
-from planelearn.study.harness.results import read_table
-from planelearn.study.harness.runs import curve_tables
-from planelearn.study.harness.settings.curve import Curve
-from planelearn.study.harness.settings.sections import Limits, validate
-from planelearn.study.scaling.bounds import fit_bounds
-from planelearn.study.scaling.exponents import fit_exponents
+from planelearn.study.analyse.agreement import results_in
+from planelearn.study.analyse.bounds import fit_bounds
+from planelearn.study.analyse.exponents import fit_exponents
+from planelearn.study.config.curve import Curve
+from planelearn.study.config.sections import Limits, validate
+from planelearn.study.measure import Tables, phases
+from planelearn.study.measure.curves import measure_curve
 
 
 def committed_results(folder: Path | None) -> Path:
@@ -43,7 +42,7 @@ def _curve(config: dict[str, list[dict[str, object]]], method: str, shape: str |
 def plan_replication(folder: Path, method: str, shape: str | None) -> tuple[Curve, Limits]:
     config = json.loads((folder / "provenance.json").read_bytes())["config"]
     curve = _curve(config, method, shape)
-    rows = read_table(folder / "exponents.csv")
+    rows = read_result(folder / "exponents.csv")
     own = rows[(rows["method"] == curve.method) & (rows["shape"] == curve.shape)]
     # The committed window, since the timer floor would choose another on another machine.
     first = 1 / own["epsilon_max"].max()
@@ -55,7 +54,10 @@ def plan_replication(folder: Path, method: str, shape: str | None) -> tuple[Curv
     return curve.model_copy(update=changes), validate(Limits, config["limits"], "provenance.json")
 
 
-def measure_again(curve: Curve, limits: Limits) -> dict[str, pd.DataFrame]:
-    tables = curve_tables(curve, limits, "scaling")
-    tables["exponents"] = fit_exponents(tables["runs"], 0)
-    return tables | ({"table1": fit_bounds(tables["phases"])} if curve.search else {})
+def measure_again(curve: Curve, limits: Limits) -> Tables:
+    runs = measure_curve(curve, limits)
+    tables = {"runs": runs, "exponents": fit_exponents(runs, 0)}
+    if curve.search:
+        tables["phases"] = phases.measure(curve, limits)["phases"]
+        tables["table1"] = fit_bounds(tables["phases"])
+    return tables

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planelearn.study.harness.intervals import Estimate, counted, quantile
-from planelearn.timing.power_law import fit_power_law
+from planelearn.timing.power_law import PowerLaw, fit_power_law, verdict
 
 Rng = np.random.Generator
 
@@ -21,6 +21,7 @@ TOLERANCE = 0.15  # of a claimed exponent
 class Range(NamedTuple):
     low: float
     high: float
+    power: float | None = None  # if the range is the tolerance of a claimed exponent
 
     def __str__(self) -> str:
         if self.low == self.high:
@@ -44,7 +45,7 @@ def exactly(value: float) -> Range:
 
 
 def exponent_near(value: float) -> Range:
-    return Range(value - TOLERANCE * abs(value), value + TOLERANCE * abs(value))
+    return Range(value - TOLERANCE * abs(value), value + TOLERANCE * abs(value), value)
 
 
 def exponent_up_to(value: float) -> Range:
@@ -59,7 +60,10 @@ class Finding(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        (low, high), found = self.expected, self.measured
+        (low, high, power), found = self.expected, self.measured
+        if power is not None:
+            judged = verdict(PowerLaw(found.value, found.low, found.high, 0), power, high - power)
+            return {"consistent": "confirmed", "inconclusive": judged}.get(judged, "refuted")
         if low <= found.low and found.high <= high:
             return "confirmed"
         return "refuted" if found.high < low or found.low > high else "inconclusive"

@@ -18,7 +18,7 @@ from planelearn.learning.sizes import sample_and_net_size
 from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
 from planelearn.solvers.registry import learner_for
 from planelearn.solvers.shapes import Shape, parse_shape
-from planelearn.study.harness.settings.curve import Curve
+from planelearn.study.config.curve import Curve
 from planelearn.study.harness.trials import Cell, Run
 from planelearn.study.harness.user_code import load_function
 from planelearn.timing.isolation import peak_resident_bytes

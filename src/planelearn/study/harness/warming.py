@@ -12,7 +12,7 @@ from planelearn.learning.method import choose_method
 from planelearn.limits import TooLargeError
 from planelearn.solvers.registry import find_solver
 from planelearn.solvers.shapes import parse_shape
-from planelearn.study.harness.settings.sections import Limits
+from planelearn.study.config.sections import Limits
 from planelearn.timing.isolation import Outcome, run_isolated
 
 _COMPILING_SECONDS = 600

@@ -1,1 +1,1 @@
-"""Tables, figures and pages, whatever they show."""
+"""Functions from result files to tables, figures and pages."""

@@ -1,20 +1,21 @@
 """What a report is made of."""
 
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import pandas as pd
+from matplotlib.figure import Figure
 from tabulate import tabulate
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from planelearn.study.report.results import Results
 
 
 class Summary(NamedTuple):
     """A finding in a sentence or two, for the front page."""
 
     text: str
+    on_front_page: bool = True
 
 
 class Table(NamedTuple):
@@ -24,13 +25,27 @@ class Table(NamedTuple):
 
 
 class Plot(NamedTuple):
-    caption: str
     name: str  # of its files
-    draw: Callable[[], "Figure"]
+    caption: str
+    draw: Callable[[Results], Figure]
     on_front_page: bool = False
 
 
-Block = Summary | Table | Plot
+Block = Summary | Table
+
+
+class Chapter(NamedTuple):
+    """A part of a page of results. It is written if its first table is there."""
+
+    page: str  # the page's title
+    tables: tuple[str, ...]  # all that it may read
+    parts: tuple[Plot | Callable[[Results], Iterable[Block]], ...]
+    is_always: bool = False  # it is written whichever tables there are
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [part for part in self.parts if isinstance(part, Plot)]
+
 
 _SYMBOLS = str.maketrans(
     {"ε": r"$\varepsilon$", "δ": r"$\delta$", "η": r"$\eta$", "±": r"$\pm$", "−": "$-$"}
@@ -49,7 +64,7 @@ def as_markdown(text: str) -> str:
 
 
 def rendered(cells: pd.DataFrame, form: str) -> str:
-    """As "github", "html" or "latex_booktabs". tabulate escapes the text of the last two."""
+    """As "github" or "latex_booktabs". tabulate itself escapes the text of the second."""
 
     def text(value: object) -> str:
         plain = number(value) if isinstance(value, float) else "" if value is None else str(value)

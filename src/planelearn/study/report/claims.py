@@ -1,39 +1,47 @@
 """The verdict on each claim: a table and a figure for each family."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import cycle
+from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from planelearn.io.figures import GREY, SERIES_COLOURS, log_axes, panels
-from planelearn.study.harness.results import Results
-from planelearn.study.report.blocks import Block, Plot, Summary, Table, number
+from planelearn.io.figures import (
+    Chart,
+    Line,
+    curve_figure,
+    guide_line,
+    series_styles,
+)
+from planelearn.study.claims.families import FAMILIES
+from planelearn.study.report.blocks import Block, Chapter, Plot, Summary, Table, number
+from planelearn.study.report.results import Results
 
 
-def _draw_panel(axes: Axes, rows: pd.DataFrame) -> None:
-    styles = zip(cycle(SERIES_COLOURS), cycle("os^Dv"))
-    for (name, is_guide), line in rows.groupby(["name", "is_guide"], sort=False):
+def _chart(title: str, rows: pd.DataFrame) -> Chart:
+    lines, styles = [], series_styles()
+    for (name, is_guide), own in rows.groupby(["name", "is_guide"], sort=False):
         if is_guide:
-            axes.plot(line["x"], line["y"], "--", color=GREY, label=name)
+            lines.append(guide_line(own["x"], own["y"], name))
         else:
-            colour, marker = next(styles)
-            axes.plot(line["x"], line["y"], color=colour, marker=marker, label=name)
-            axes.vlines(line["x"], line["ci_low"], line["ci_high"], color=colour, alpha=0.4)
+            style, band = next(styles) | {"label": name}, (own["ci_low"], own["ci_high"])
+            lines.append(Line(own["x"], own["y"], style, band))
     first = rows.iloc[0]
     log_x, log_y = (scale == "log" for scale in first["scales"].split())
-    log_axes(axes, first["x_label"], first["y_label"], log_y=log_y, log_x=log_x)
-    axes.legend(fontsize=7, frameon=True, framealpha=0.8, edgecolor="none")
+    return Chart(title, first["x_label"], first["y_label"], lines, log_x, log_y)
 
 
-def _family_figure(curves: pd.DataFrame) -> Figure:
-    groups = dict(list(curves.groupby("title", sort=False)))
-    figure, axes = panels(list(groups), columns=2 if len(groups) == 4 else 3, size=(3.3, 2.5))
-    for panel, rows in zip(axes, groups.values(), strict=True):
-        _draw_panel(panel, rows)
-    return figure
+def _family_figure(family: str, results: Results) -> Figure:
+    curves = results["claim_curves"]
+    groups = curves[curves["family"] == family].groupby("title", sort=False)
+    return curve_figure([_chart(*group) for group in groups], size=(3.3, 2.5), own_legends=True)
+
+
+def _measured(row: Any) -> str:
+    if row.ci_low < row.ci_high:
+        return f"{number(row.measured)} [{number(row.ci_low)}, {number(row.ci_high)}]"
+    return number(row.measured)
 
 
 def _cells(claims: pd.DataFrame) -> pd.DataFrame:
@@ -42,8 +50,7 @@ def _cells(claims: pd.DataFrame) -> pd.DataFrame:
             "Source": row.source,
             "Claim": row.claim,
             "Expected": row.expected,
-            "Measured": number(row.measured)
-            + f" [{number(row.ci_low)}, {number(row.ci_high)}]" * (row.ci_low != row.ci_high),
+            "Measured": _measured(row),
             "Trials": row.trials,
             "Verdict": row.verdict,
         }
@@ -51,8 +58,8 @@ def _cells(claims: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def claims_blocks(results: Results) -> Iterator[Block]:
-    claims, curves = results["claims"], results["claim_curves"]
+def _tally(results: Results) -> Iterator[Block]:
+    claims = results["claims"]
     counts = ", ".join(f"{n} {verdict}" for verdict, n in claims["verdict"].value_counts().items())
     yield Summary(
         f"Of {len(claims)} checks of the paper and the PAC tutorial: {counts}. The errata page "
@@ -61,12 +68,21 @@ def claims_blocks(results: Results) -> Iterator[Block]:
     tally = pd.crosstab(claims["family"], claims["verdict"]).reindex(claims["family"].unique())
     yield Table(
         "A claim is confirmed if its whole 95% interval is in the expected range, and refuted if "
-        "none of it is.",
+        "none of it is. A claimed exponent is judged as in Table 1.",
         tally.reset_index(),
     )
-    for family, rows in claims.groupby("family", sort=False):
-        title = family[0].upper() + family[1:]
-        caption = f"{title}: measurements with 95% intervals. Dashed lines show what is claimed."
-        draw = partial(_family_figure, curves[curves["family"] == family])
-        yield Table(f"{title}.", _cells(rows))
-        yield Plot(caption, f"claims_{family.lower().replace(' ', '_')}", draw)
+
+
+def _family_parts(key: str, family: str) -> tuple[Callable[[Results], list[Block]], Plot]:
+    title = family[0].upper() + family[1:]
+
+    def table(results: Results) -> list[Block]:
+        claims = results["claims"]
+        return [Table(f"{title}.", _cells(claims[claims["family"] == family]))]
+
+    caption = f"{title}: measurements with 95% intervals. Dashed lines show what is claimed."
+    return table, Plot(f"claims_{key}", caption, partial(_family_figure, family))
+
+
+_FAMILY_PARTS = [part for key, one in FAMILIES.items() for part in _family_parts(key, one.title)]
+CHAPTER = Chapter("Claims", ("claims", "claim_curves"), (_tally, *_FAMILY_PARTS))

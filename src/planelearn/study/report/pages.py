@@ -1,79 +1,87 @@
-"""Blocks as Markdown pages, and as one HTML page that needs no other file and no network."""
+"""Which chapters there are, and the Markdown pages that they make."""
 
-import base64
 import re
-from collections.abc import Iterator
-from html import escape
+from collections.abc import Collection, Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
 
-from planelearn.io.figures import as_svg
-from planelearn.study.report.blocks import Block, Summary, Table, as_markdown, rendered
+from planelearn.study.report.blocks import Chapter, Plot, Summary, Table, as_markdown, as_page
+from planelearn.study.report.results import Results
 
-Pages = dict[str, list[Block]]  # by title
-
+# Every Chapter at the top level of these files is written, in this order.
+_MODULES = (
+    "table1",
+    "curves",
+    "accuracy",
+    "real",
+    "speed",
+    "bmr22_resolutions",
+    "classifiers",
+    "optimum",
+    "masks",
+    "coverage",
+    "claims",
+    "provenance",
+)
+FRONT_PAGE = "README"
 _INTRODUCTION = (
     "Written by `snakemake all` from the CSV files in this folder. Each heading leads to its "
     "tables and figures, and [Measuring](../docs/measuring.md) gives the method.\n"
 )
-_STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 68em; margin: 2em auto; padding: 0 1em;
-       color: #222; background: #fff }
-h2 { margin-top: 2em; border-bottom: 1px solid #ccc }
-figure { margin: 2em 0; overflow-x: auto }
-figcaption { color: #444; max-width: 56em; margin-bottom: 0.5em }
-img { max-width: 100% }
-table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
-th, td { padding: 0.25em 0.7em; text-align: left; border-bottom: 1px solid #e4e4e4 }
-th { border-bottom-color: #666 }
-nav a { margin-right: 1.2em; display: inline-block }
-"""
 
 
-def _slug(title: str) -> str:
+def chapters_for(tables: Collection[str]) -> dict[Chapter, Path]:
+    """Those that can be written from these tables, each with the file that it is in."""
+    return {
+        value: Path(str(module.__file__))
+        for module in (import_module(f"planelearn.study.report.{name}") for name in _MODULES)
+        for value in vars(module).values()
+        if isinstance(value, Chapter) and (value.is_always or value.tables[0] in tables)
+    }
+
+
+def plots_for(tables: Collection[str]) -> dict[str, tuple[Plot, Chapter]]:
+    return {
+        plot.name: (plot, chapter) for chapter in chapters_for(tables) for plot in chapter.plots
+    }
+
+
+def page_name(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower())
 
 
-def _markdown(block: Block) -> str:
-    if isinstance(block, Summary):
-        return f"{as_markdown(block.text)}\n"
-    if isinstance(block, Table):
-        return f"{block.caption}\n\n{rendered(block.cells, 'github')}"
-    return f"{block.caption}\n\n![{block.name}](../figures/{block.name}.svg)\n"
+def _contents(chapters: Iterable[Chapter], results: Results) -> Iterator[Summary | Table | Plot]:
+    for chapter in chapters:
+        if chapter.is_always or chapter.tables[0] in results:
+            for part in chapter.parts:
+                yield from [part] if isinstance(part, Plot) else part(results)
 
 
-def _is_on_front_page(block: Block) -> bool:
-    return isinstance(block, Summary) or block.on_front_page
+def _markdown(item: Summary | Table | Plot) -> str:
+    if isinstance(item, Summary):
+        return f"{as_markdown(item.text)}\n"
+    if isinstance(item, Table):
+        return "" if item.cells.empty else as_page(item)
+    return f"{item.caption}\n\n![{item.name}](../figures/{item.name}.svg)\n"
 
 
-def markdown_pages(pages: Pages) -> Iterator[tuple[str, str]]:
-    """The name and text of each file. README.md has the findings, and links to the rest."""
-    front = ["# Results\n", _INTRODUCTION]
-    for title, blocks in pages.items():
-        name = f"{_slug(title)}.md"
-        front += [f"## [{title}]({name})\n", *map(_markdown, filter(_is_on_front_page, blocks))]
-        detail = (_markdown(block) for block in blocks if not _is_on_front_page(block))
-        yield name, "\n".join([f"# {title}\n", "[The findings](README.md) in short.\n", *detail])
-    yield "README.md", "\n".join(front)
+def _texts(chapters: Iterable[Chapter], results: Results, for_front_page: bool) -> list[str]:
+    items = _contents(chapters, results)
+    chosen = (item for item in items if item.on_front_page == for_front_page)
+    return list(filter(None, map(_markdown, chosen)))
 
 
-def _html(block: Block) -> str:
-    if isinstance(block, Summary):
-        return f"<p>{escape(block.text)}</p>"
-    if isinstance(block, Table):
-        body = rendered(block.cells, "html")
+def page_text(name: str, results: Results) -> str:
+    """The front page has the findings, and links to the other pages, which have the detail."""
+    pages: dict[str, list[Chapter]] = {}
+    for chapter in chapters_for(results.tables):
+        pages.setdefault(chapter.page, []).append(chapter)
+    if name == FRONT_PAGE:
+        texts = ["# Results\n", _INTRODUCTION]
+        for title, chapters in pages.items():
+            texts += [f"## [{title}]({page_name(title)}.md)\n", *_texts(chapters, results, True)]
     else:
-        data = base64.b64encode(as_svg(block.draw)).decode()
-        body = f'<img alt="{escape(block.caption)}" src="data:image/svg+xml;base64,{data}">'
-    return f"<figure><figcaption>{escape(block.caption)}</figcaption>{body}</figure>"
-
-
-def html_page(title: str, pages: Pages) -> str:
-    links = (f'<a href="#{_slug(name)}">{escape(name)}</a>' for name in pages)
-    parts = [
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width">',
-        f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n<h1>{escape(title)}</h1>",
-        f"<nav>{''.join(links)}</nav>",
-    ]
-    for name, blocks in pages.items():
-        parts += [f'<h2 id="{_slug(name)}">{escape(name)}</h2>', *map(_html, blocks)]
-    return "\n".join([*parts, "</html>\n"])
+        title = next(title for title in pages if page_name(title) == name)
+        texts = [f"# {title}\n", "[The findings](README.md) in short.\n"]
+        texts += _texts(pages[title], results, False)
+    return "\n".join(texts)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from planelearn.study.harness.results import Results
-from planelearn.study.report.blocks import Block, Summary, Table
+from planelearn.study.report.blocks import Block, Chapter, Summary, Table
+from planelearn.study.report.results import Results, read_provenance
 
 
 def provenance_blocks(results: Results) -> Iterator[Block]:
-    record = results.provenance
+    record = read_provenance(results.folder)
     minutes = sum(record["job_seconds"].values()) / 60
     text = f"Measured on {', '.join(record['cpu'])}, with {record['cores']} cores."
     if len(record["cpu"]) > 1:
@@ -18,16 +18,21 @@ def provenance_blocks(results: Results) -> Iterator[Block]:
         text += " Timed jobs shared the machine, so no time here can be trusted."
     yield Summary(f"{text} The jobs took {minutes:.0f} minutes between them.")
     for job, reason in record.get("failed_jobs", {}).items():
-        yield Summary(f"The job {job.rpartition('-')[0]} has no results, as {reason}.")
+        yield Summary(f"The job {job} has no results, as {reason}.")
     facts = {
         "System": record["system"],
         "Python": record["python"],
         "Packages": ", ".join(f"{name} {version}" for name, version in record["packages"].items()),
         "Hash of the measured source": record["source_hash"],
     }
-    caption = "The config and each job's time are in provenance.json."
+    if commits := {job["commit"] for job in record.get("jobs", {}).values()} - {None}:
+        facts["Commits that measured"] = ", ".join(sorted(commits))
+    caption = "The config, and each job's time, commit and versions, are in provenance.json."
     yield Table(caption, pd.DataFrame(facts.items(), columns=["", "Value"]))
-    runs = pd.concat(results[name] for name in ("runs", "sweeps") if name in results)
+    runs = pd.concat(results[name] for name in ("runs", "sweeps") if name in results.tables)
     failed = runs.query("status not in ('ok', 'skipped')")
     columns = ["method", "shape", "distribution", "epsilon", "status", "reason"]
     yield Table("Repetitions that did not end well.", failed[columns].drop_duplicates())
+
+
+CHAPTER = Chapter("Provenance", ("runs", "sweeps"), (provenance_blocks,), is_always=True)

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Collection, Iterable
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from planelearn.io.figures import SERIES_COLOURS, as_label
+from planelearn.io.figures import as_label, series_styles
 from planelearn.learning.drawing import draw_polygon
 from planelearn.solvers.registry import SOLVERS
 
@@ -65,16 +64,13 @@ def method_style(
 def rival_styles(methods: pd.Series, rivals: Collection[str]) -> dict[str, dict[str, Any]]:
     """Our methods are solid lines, and the others dashed."""
     return {
-        name: {"color": colour, "marker": marker, "label": name}
-        | {"linestyle": "--" if name in rivals else "-"}
-        for name, colour, marker in zip(methods.unique(), cycle(SERIES_COLOURS), cycle("os^Dv"))
+        name: style | {"label": name, "linestyle": "--" if name in rivals else "-"}
+        for name, style in zip(methods.unique(), series_styles(), strict=False)
     }
 
 
 def draw_fits(axes: Axes, rows: pd.DataFrame) -> None:
     axes.autoscale_view()
     for row in rows.itertuples():
-        style = method_style(row.method, rows["method"], getattr(row, "name", None)) | {
-            "markersize": 2.5
-        }
-        draw_polygon(axes, np.array(json.loads(row.vertices)), **style)
+        style = method_style(row.method, rows["method"], getattr(row, "name", None))
+        draw_polygon(axes, np.array(json.loads(row.vertices)), markersize=2.5, **style)

@@ -1,1 +1,1 @@
-"""Our methods against what people would use instead."""
+"""Other people's methods, set up to compete with ours."""

@@ -1,0 +1,1 @@
+"""What the Snakemake rules share: what a job depends on, and what it leaves behind."""

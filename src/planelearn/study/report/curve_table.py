@@ -1,0 +1,72 @@
+"""Slopes of whole runs as a table, each with its accuracy."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from planelearn.study.analyse.bounds import MEASURES
+from planelearn.study.analyse.exponents import SWEEP
+from planelearn.study.config.axes import AXES, as_curves
+from planelearn.study.report.blocks import Table, number
+from planelearn.study.report.style import GROUPS
+
+_CAPTION = (
+    "Exponents of whole runs, end to end, with 95% intervals. They include log factors and "
+    "lower-order work, so they judge no bound. Expected is the slope of our cost formula, or of a "
+    "claim, over the same sizes. The error is the median at the last size."
+)
+
+
+def slope_text(row: Any, short: bool = False) -> str:
+    if pd.isna(row["exponent"]):
+        return "not measured" if row["verdict"] == "not measured" else "too few sizes"
+    mark, half = "~" * bool(row.get("sampled")), row["ci_high"] - row["exponent"]
+    if short:
+        return f"{mark}{row['exponent']:.1f} ± {max(half, 0.1):.1f}"
+    return f"{mark}{row['exponent']:.2f} [{row['ci_low']:.2f}, {row['ci_high']:.2f}]"
+
+
+def range_text(row: Any) -> str:
+    if row["vary"] == "epsilon":
+        ends = 1 / row["epsilon_max"], 1 / row["epsilon_min"]
+    else:
+        ends = row["x_min"], row["x_max"]
+    return "" if pd.isna(ends[0]) else " to ".join(map(number, ends))
+
+
+def within_text(row: Any) -> str:
+    within = row.get("within_epsilon")
+    return "" if pd.isna(within) else f"{within:.0f} of {row['finished']:.0f}"
+
+
+def by_curve(table: pd.DataFrame) -> Iterator[tuple[Any, Any]]:
+    """Each curve's rows for operations and for time, by group."""
+    ranks = {group: rank for rank, group in enumerate(GROUPS)}
+    ordered = as_curves(table).sort_values("group", key=lambda own: own.map(ranks), kind="stable")
+    for _, curve in ordered.groupby(SWEEP, sort=False):
+        operations, seconds = (curve[curve["measure"] == name].iloc[0] for name in MEASURES)
+        yield operations, seconds
+
+
+def _cells(steps: Any, time: Any) -> dict[str, object]:
+    has_excess = pd.notna(time.get("last_excess_error"))
+    return {
+        "Method": time["name"],
+        "Shape": time["shape"],
+        "Distribution": time["distribution"],
+        "Against": f"{AXES[time['vary']].label}, {range_text(time)}".removesuffix(", "),
+        "Bound": number(time["theory"]),
+        "Expected": number(time["predicted"]),
+        "Operations": slope_text(steps) if steps["sizes"] else "",
+        "Time": slope_text(time),
+        "Examples": number(time["sample_exponent"]),
+        "Within ε": within_text(time),
+        "Excess error": number(time.get("last_excess_error"), 2),
+        "Error": "" if has_excess else number(time.get("last_error")),
+    }
+
+
+def curve_table(exponents: pd.DataFrame) -> Table:
+    cells = pd.DataFrame(_cells(*pair) for pair in by_curve(exponents))
+    return Table(_CAPTION, cells.loc[:, (cells != "").any()])

@@ -1,0 +1,232 @@
+"""Costs and errors along each curve, and learners against each other."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from planelearn.io.figures import (
+    GREY,
+    Chart,
+    Line,
+    as_label,
+    curve_figure,
+    guide_line,
+)
+from planelearn.study.analyse.comparisons import estimated_reach, medians, seconds_to_reach
+from planelearn.study.analyse.exponents import SWEEP
+from planelearn.study.config.axes import AXES, as_curves
+from planelearn.study.report.blocks import Block, Chapter, Plot, Summary, Table, number
+from planelearn.study.report.curve_table import curve_table
+from planelearn.study.report.results import Results
+from planelearn.study.report.style import method_style
+
+_SMALL_ERROR = 0.01
+_HEADLINE_SHAPES = ("triangle", "5-gon", "convex")
+# Each measure's axis label, and the column that holds its bound's exponent.
+_AXES = {
+    "seconds": ("seconds", "theory"),
+    "peak_bytes": ("peak bytes", "memory_theory"),
+    "sample_size": ("examples", "sample_theory"),
+}
+_PROBLEM = ["shape", "distribution", "vary"]
+
+
+def _problems(typical: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The title and the rows of each panel."""
+    for (shape, distribution, vary), rows in typical.groupby(_PROBLEM, sort=False):
+        title = f"{as_label(shape)} on {as_label(distribution)}"
+        if vary != "epsilon":
+            title += f", ε = {rows['epsilon'].iloc[0]:.3g}"
+        yield title, rows
+
+
+def _median_line(curve: pd.DataFrame, everyone: pd.Series, x: str, y: str) -> Line:
+    """A method's medians, over a band for the middle half of its seeds."""
+    style = method_style(curve["method"].iloc[0], everyone, curve["name"].iloc[0])
+    return Line(curve[x], curve[y], style, (curve[f"{y}_low"], curve[f"{y}_high"]))
+
+
+def _cost_lines(curve: pd.DataFrame, line: Line, law: Any, bound: float) -> Iterator[Line]:
+    x, y, colour = curve["x"].to_numpy(), np.asarray(line.y), {"color": line.style["color"]}
+    if law is None:
+        yield line
+    else:
+        ends = np.array([law.get("x_min", 1 / law.epsilon_max), x[-1]])
+        yield line._replace(style=line.style | {"linestyle": ""}, tag=f"{law.exponent:.1f}")
+        yield Line(ends, np.exp(law.intercept) * ends**law.exponent, colour)
+    if bound > 0:
+        ends = np.array([max(x[0], x[-1] * (y.min() / y[-1]) ** (1 / bound)), x[-1]])
+        yield Line(ends, y[-1] * (ends / x[-1]) ** bound, colour | {"linestyle": ":"})
+        yield Line([], [], {"color": GREY, "linestyle": ":", "label": "slope of the bound"})
+
+
+def _x_label(rows: pd.DataFrame) -> str:
+    return AXES[rows["vary"].iloc[0]].label
+
+
+def cost_figure(
+    typical: pd.DataFrame, measure: str, exponents: pd.DataFrame | None = None
+) -> Figure:
+    """Whole runs. With the exponents, each curve has its fitted line and slope."""
+    typical, (label, bound) = typical[typical[measure] > 0], _AXES[measure]
+    laws, charts = {}, []
+    if exponents is not None:
+        fitted = as_curves(exponents).query("measure == @measure").dropna(subset="exponent")
+        laws = {tuple(law[SWEEP]): law for _, law in fitted.iterrows()}
+    for title, rows in _problems(typical):
+        lines: list[Line] = []
+        for key, curve in rows.groupby(SWEEP, sort=False):
+            line = _median_line(curve, typical["method"], "x", measure)
+            lines += _cost_lines(curve, line, laws.get(key), curve[bound].iloc[0])
+        charts.append(Chart(title, _x_label(rows), label, lines))
+    return curve_figure(charts)
+
+
+def error_figure(typical: pd.DataFrame, x: str = "x") -> Figure:
+    """Excess errors, or plain errors where no optimum is stated."""
+    charts = []
+    for title, rows in _problems(typical):
+        y = "excess_error" if rows["excess_error"].notna().any() else "error"
+        curves = rows.groupby("method", sort=False)
+        lines = [_median_line(curve, typical["method"], x, y) for _, curve in curves]
+        if x == "x" and y == "excess_error":
+            goal = rows.groupby("x")["epsilon"].first()
+            lines.append(guide_line(goal.index, goal, "ε"))
+        labels = _x_label(rows) if x == "x" else x, y.replace("_", " ")
+        charts.append(Chart(title, *labels, lines, log_y=bool((rows[y] > 0).all())))
+    return curve_figure(charts)
+
+
+def _headline_figure(results: Results) -> Figure:
+    typical = medians(results["runs"])
+    chosen = typical[typical["shape"].isin(_HEADLINE_SHAPES)]
+    return error_figure(chosen if len(chosen) else typical, "seconds")
+
+
+def _against_algorithm_1(typical: pd.DataFrame) -> Iterator[Summary]:
+    ratios = []
+    for shape, old in typical[typical["method"] == "reference-kgons"].groupby("shape", sort=False):
+        new = typical[(typical["method"] == "line-cycle") & (typical["shape"] == shape)]
+        best = old.loc[old["excess_error"].idxmin()]
+        if (ratio := best["seconds"] / seconds_to_reach(new, best["excess_error"])) > 0:
+            ratios.append(f"{number(ratio, 2)} for the {shape} (at {best['excess_error']:.2f})")
+    if ratios:
+        yield Summary(
+            "At the smallest median excess error that Algorithm 1 reaches, its time over "
+            f"line-cycle's is {', '.join(ratios)}."
+        )
+
+
+def _against_line_cycle(results: Results, typical: pd.DataFrame) -> Iterator[Summary]:
+    old, new = (f"method == '{name}' and shape == '5-gon'" for name in ("line-cycle", "tree-cycle"))
+    seconds, curve = seconds_to_reach(typical.query(new), _SMALL_ERROR), typical.query(old)
+    if not (seconds > 0 and len(curve) > 2 and "phases" in results):
+        return
+    text = f"On the 5-gon, tree-cycle reaches an excess error of {_SMALL_ERROR} in {seconds:.2g} s."
+    if (measured := seconds_to_reach(curve, _SMALL_ERROR)) > 0:
+        yield Summary(f"{text} line-cycle takes {number(measured, 2)} s.")
+        return
+    search = results["phases"].query(f"{old} and phase == 'search'")
+    needed, least = estimated_reach(curve, search, _SMALL_ERROR)
+    yield Summary(
+        f"{text} line-cycle would need 1/ε = {needed:.0f} (extrapolated), and at least "
+        f"{number(least, 2)} s (estimated from sampled runs)."
+    )
+
+
+def _paper_against_prior(results: Results) -> Iterator[Summary]:
+    papers = results["runs"].query("group == 'paper'")["method"]
+    rows = results["overtaking"]
+    listed = [
+        f"for the {row.shape} class, {f'ε = {row.epsilon:.2g} ' * (row.epsilon > 0)}({row.basis})"
+        for row in rows[rows["new"].isin(papers)].itertuples()
+    ]
+    if listed:
+        yield Summary(f"The paper's learner overtakes the earlier one at: {'; '.join(listed)}.")
+
+
+def comparison_blocks(results: Results) -> Iterator[Block]:
+    typical = medians(results["runs"])
+    yield from _against_algorithm_1(typical)
+    yield from _against_line_cycle(results, typical)
+    yield from _paper_against_prior(results)
+    names = dict(zip(typical["method"], typical["name"], strict=True))
+    times = results["time_to_error"].replace({"method": names})
+    wide = times.pivot_table(
+        "seconds", ["shape", "distribution", "method"], "excess_error", sort=False
+    )
+    yield Table(
+        "Seconds to reach an excess error: the quickest measured size from which on the "
+        "median stays within it. A blank was not reached on the grid.",
+        wide[sorted(wide.columns, reverse=True)].reset_index().sort_values("shape", kind="stable"),
+    )
+    yield Table(
+        "The ε below which the newer learner is quicker, at equal nominal ε. Where it is "
+        "quicker at every shared size, the largest shared ε is shown. Whole runs are followed by "
+        "sampled ones. An extrapolated value continues each curve with its last fitted slope, if "
+        "the two slopes' intervals are apart.",
+        results["overtaking"].replace({"old": names, "new": names}),
+    )
+
+
+_TRADEOFF = (
+    "Excess error against the time of whole runs: medians, with the middle half of the seeds "
+    "shaded. Lower left is better."
+)
+COSTS = Chapter(
+    "Exponents",
+    ("exponents", "runs"),
+    (
+        Plot(
+            "time",
+            "The time of whole runs: medians, a band over the middle half of the seeds, and the "
+            "fitted line with its slope. Dotted lines have the slope of the bound.",
+            lambda results: cost_figure(medians(results["runs"]), "seconds", results["exponents"]),
+        ),
+        Plot(
+            "memory",
+            "Peak memory allocated during the fit.",
+            lambda results: cost_figure(medians(results["runs"]), "peak_bytes"),
+        ),
+        Plot(
+            "samples",
+            "The size of the sample.",
+            lambda results: cost_figure(medians(results["runs"]), "sample_size"),
+        ),
+    ),
+)
+COMPARISONS = Chapter(
+    "Learners against each other",
+    ("exponents", "runs", "time_to_error", "overtaking", "phases"),
+    (
+        Plot(
+            "error_against_time",
+            f"{_TRADEOFF} This comparison does not depend on the constants.",
+            lambda results: error_figure(medians(results["runs"]), "seconds"),
+        ),
+        comparison_blocks,
+        Plot("headline", _TRADEOFF, _headline_figure, on_front_page=True),
+    ),
+)
+SWEEPS = Chapter(
+    "Sweeps",
+    ("sweeps", "sweep_exponents"),
+    (
+        lambda results: [curve_table(results["sweep_exponents"])._replace(on_front_page=True)],
+        Plot(
+            "sweep_time",
+            "Time along each axis: medians, the middle half of the seeds, and the fitted slope.",
+            lambda results: cost_figure(
+                medians(results["sweeps"]), "seconds", results["sweep_exponents"]
+            ),
+        ),
+        Plot(
+            "sweep_error",
+            "The errors of the same runs.",
+            lambda results: error_figure(medians(results["sweeps"])),
+        ),
+    ),
+)

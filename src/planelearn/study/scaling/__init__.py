@@ -1,1 +1,0 @@
-"""Cost and accuracy against epsilon: the curves behind Table 1."""

@@ -1,1 +1,0 @@
-"""Single timings of our methods, side by side."""
