@@ -31,10 +31,13 @@ def reference_grid(resolution: int) -> ReferenceGrid:
     quarter = 2 * math.ceil(resolution * math.pi / 4)
     angles = np.arange(4 * quarter) * (math.pi / 2 / quarter)
     along = np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
-    offsets = (np.arange(-resolution, 2 * resolution + 1) - resolution / 2) / resolution
-    level, position = (axis.ravel() for axis in np.meshgrid(offsets, offsets, indexing="ij"))
+    offsets = np.arange(-2 * resolution, 2 * resolution + 1) / resolution
+    steps_across, steps_along = (axis.ravel() for axis in np.meshgrid(offsets, offsets, indexing="ij"))
     rows = []
     for dx, dy in along:
+        # Lines are counted from the square's corner. Counted from its centre, those of every
+        # direction would miss a centred disc by the same distance, and the misses would add up.
+        level, position = steps_across + (dy - dx) / 2, steps_along - (dx + dy) / 2
         xs, ys = position * dx - level * dy, position * dy + level * dx
         inside = np.maximum(np.abs(xs), np.abs(ys)) <= 0.5 + _SLACK
         rows.append(np.column_stack([xs[inside], ys[inside], level[inside]]))
