@@ -14,7 +14,10 @@ entries:
   - {method: exact, sample: [0.25, 4], inverse_epsilon: {triangle: [2, 3, 4], 4-gon: [2, 3], 6-gon: [2, 2.5]}}
   - {method: reference-kgons, sample: [1, 2], net: [1, 4], inverse_epsilon: {triangle: [2.2, 3, 4.5]},
      families: [full, touching, overflowing, circle, rim, corners, "touching, toss", "circle, toss"]}
-  - {method: bmr22, sample: [2, 8], net: [0.25, 2], inverse_epsilon: {convex: [2, 4, 8, 14, 22]}}
+  # Its net is a small whole number, and its error does not fall at every step. So it has many cells.
+  - {method: bmr22, sample: [2, 8], net: [0.25, 2], inverse_epsilon: {convex: [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17]},
+     families: [full, touching, overflowing, parabolas, hole, "full, toss", "middle, toss", "touching, toss",
+                "touching, light toss", toss inside, toss outside, disc/clean, triangle/clean, 5-gon/clean]}
   - {method: islands, sample: [2, 8], net: [5.657, 16], seeds: 50, inverse_epsilon: {convex: [2, 3, 4, 6]}}
   - {method: edge-sweep, sample: [1, 8], net: [5.657, 16], seeds: 50, inverse_epsilon: {convex: [2, 3, 5, 10, 20]}}
   - {method: multiscale, sample: [1, 8], net: [5.657, 16], inverse_epsilon: {convex: [2, 5, 12, 32, 64]}}
@@ -44,3 +47,19 @@ held_out:
   - {method: dem96, inverse_epsilon: {halfplane: [6]}}
   - {method: mp18, inverse_epsilon: {halfplane: [6]}}
   - {method: mp21, inverse_epsilon: {halfplane: [8]}}
+
+# The settings with which each learner reaches each error; docs/measuring.md gives the rule.
+# `seconds` decides only where a learner's curve ends. The earlier learners and the paper's get more.
+reach:
+  errors: [0.25, 0.2, 0.17, 0.14, 0.12, 0.1, 0.08, 0.06, 0.045, 0.03, 0.02, 0.014, 0.01]
+  learners:
+    - {method: dg95, shapes: [triangle], seconds: 1.5, stand_in: exact}
+    - {method: fk96, shapes: [4-gon, 5-gon, 8-gon], seconds: 1, stand_in: exact}
+    - {method: bmr22, shapes: [convex], seconds: 0.7}
+    - {method: reference-kgons, shapes: &polygons [triangle, 4-gon, 5-gon, 8-gon], seconds: 1}
+    - {method: islands, shapes: [convex], seconds: 0.5, stand_in: edge-sweep}
+    - {method: tree-cycle, shapes: *polygons, seconds: 0.1}
+    - {method: quick, shapes: *polygons, seconds: 0.1}
+    - {method: short-edges, shapes: [convex], seconds: 0.1}
+    - {method: decision-tree, shapes: [5-gon, convex], seconds: 0.1}
+    - {method: nearest-neighbours, shapes: [5-gon, convex], seconds: 0.1}

@@ -71,7 +71,7 @@ def finished(tmp_path_factory):
 
 @pytest.fixture
 def small(finished, monkeypatch):
-    """The same run again, in the same place, since Snakemake remembers its inputs by their paths."""
+    """The same run, in the same place, since Snakemake remembers its inputs by their paths."""
     folder, config, kept = finished
     shutil.rmtree(folder)
     shutil.copytree(kept, folder)

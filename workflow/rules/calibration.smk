@@ -1,4 +1,4 @@
-"""`snakemake calibrate` finds the learners' constants again. `all` only reads them."""
+"""`snakemake calibrate` finds the learners' constants and settings again. `all` only reads them."""
 
 from planelearn.study.config.schema import load
 from planelearn.study.measure.calibration import Calibration
@@ -8,6 +8,48 @@ CALIBRATION_CODE = sources(
     "measure/calibration.py",
     methods=[cells.method for cells in (*CALIBRATION.entries, *CALIBRATION.held_out)],
 )
+TUNINGS = {
+    (learner.method, shape): learner.model_dump(exclude={"shapes"})
+    | {"shape": shape, "errors": list(CALIBRATION.reach.errors)}
+    for learner in CALIBRATION.reach.learners
+    for shape in learner.shapes
+}
+
+
+rule tune:
+    """Find the cheapest sample and net with which one learner reaches each error."""
+    input:
+        code=lambda w: entrant_sources("measure/tuning.py", w.method, TUNINGS[w.method, w.shape]["stand_in"]),
+    output:
+        tuned="<records>/tune/{method}/{shape}/tuned.csv",
+        record="<records>/tune/{method}/{shape}/record.json",
+    log:
+        "<logs>/tune/{method}/{shape}.log",
+    resources:
+        mem_mb=MEGABYTES,
+        runtime=MINUTES,
+    params:
+        module="tuning",
+        settings=lambda w: TUNINGS[w.method, w.shape],
+        libraries=lambda w: libraries(entrant_sources("measure/tuning.py", w.method)),
+        run=RUN,
+    message:
+        "Tuning {wildcards.method}: {wildcards.shape}"
+    script:
+        "../scripts/measure.py"
+
+
+rule tuned_settings:
+    """Gather the settings into config/tuned.csv, which is committed."""
+    input:
+        [rules.tune.output.tuned.format(method=method, shape=shape) for method, shape in TUNINGS],
+    output:
+        str(TUNED_FILE),
+    log:
+        "<logs>/tuned_settings.log",
+    localrule: True
+    script:
+        "../scripts/gather.py"
 
 
 rule find_constants:
@@ -24,7 +66,7 @@ rule find_constants:
     threads: lambda wildcards: workflow.cores
     params:
         module="calibration",
-        settings=CALIBRATION.model_dump(mode="json"),
+        settings=CALIBRATION.model_dump(mode="json", exclude={"reach"}),
         options=lambda wildcards, threads: {"processes": threads},
         libraries=libraries(CALIBRATION_CODE),
         run=RUN,
@@ -56,7 +98,12 @@ rule calibrate:
     """Fail if a guarantee that `learn` claims does not hold on the held-out families."""
     input:
         held_out=rules.calibration_page.output.held_out,
-        record=rules.find_constants.output.record,
+        tuned=rules.tuned_settings.output,
+        # As in `all`, so that a fresh clone does the work although its results are there.
+        records=[
+            rules.find_constants.output.record,
+            *(rules.tune.output.record.format(method=method, shape=shape) for method, shape in TUNINGS),
+        ],
     log:
         "<logs>/calibrate.log",
     localrule: True

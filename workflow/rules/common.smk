@@ -9,7 +9,13 @@ from planelearn.learning.sizes import CALIBRATED
 from planelearn.study.claims.families import FAMILIES
 from planelearn.study.config.schema import read_config, retired_keys
 from planelearn.study.harness.user_code import is_reference
-from planelearn.study.jobs.dependencies import curve_constants, curve_sources, libraries, sources
+from planelearn.study.jobs.dependencies import (
+    curve_constants,
+    curve_sources,
+    entrant_sources,
+    libraries,
+    sources,
+)
 from planelearn.study.jobs.folder import Folder, forget_errors
 from planelearn.study.measure.curves import COLUMNS as RUN_COLUMNS
 from planelearn.study.measure.real import shapes_by_method
@@ -25,6 +31,7 @@ if workflow.is_main_process and (retired := retired_keys(config)):
 SECTIONS = SETTINGS.model_dump(mode="json", exclude={"output"}, exclude_none=True)
 RUN = {key: SECTIONS[key] for key in ("limits", "share_machine")}
 FOLDER = Folder(SETTINGS.output)
+TUNED_FILE = Path(workflow.basedir) / "config/tuned.csv"
 
 # For a cluster's scheduler.
 MEGABYTES = SETTINGS.limits.megabytes + 500
@@ -53,7 +60,7 @@ def whole_machine(wildcards):
 def as_wildcard(name):
     """Two paths to a user's code may look alike without their punctuation, so they get a hash."""
     plain = re.sub(r"[^A-Za-z0-9-]+", "_", name[-60:]).strip("_")
-    return f"{plain}_{zlib.crc32(name.encode()):08x}" if is_reference(name) else plain
+    return f"{plain}_{zlib.crc32(name.encode()):08x}" if ":" in name else plain
 
 
 def by_family(curves):

@@ -1,5 +1,6 @@
 """Distributions on finitely many points. With thousands of them, they stand for mass on a curve."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,9 +22,16 @@ class Finite:
         return self.points[drawn], rng.random(count) < self.positive_rates[drawn]
 
     def excess(self, fit: Fit) -> float:
-        lost = self.best.astype(float) - fit.predict(self.points)
+        return self.excess_of(fit.predict)
+
+    def excess_of(self, predict: Callable[[Points], Booleans]) -> float:
+        lost = self.best.astype(float) - predict(self.points)
         return float(np.mean(lost * (2 * self.positive_rates - 1)))
 
     @property
     def empty_excess(self) -> float:
         return float(np.mean(self.best * (2 * self.positive_rates - 1)))
+
+    @property
+    def positive_share(self) -> float:
+        return float(self.positive_rates.mean())

@@ -173,8 +173,13 @@ HELD_OUT: dict[str, Family] = {
 }
 
 
-def telling_problem(family: str, shape: Shape, epsilon: float) -> Problem | None:
-    """The case of a family or planted distribution, if there is one that the empty set fails."""
+def family_problem(family: str, shape: Shape, epsilon: float) -> Problem | None:
+    """The case of a family or a planted distribution, if it has one for this shape."""
     make = (CALIBRATION | HELD_OUT).get(family)
-    problem = make(shape, epsilon) if make else planted(family, epsilon)
+    return make(shape, epsilon) if make else planted(family, epsilon)
+
+
+def telling_problem(family: str, shape: Shape, epsilon: float) -> Problem | None:
+    """The same, but only if the empty set fails it."""
+    problem = family_problem(family, shape, epsilon)
     return problem if problem is not None and problem.empty_excess > epsilon else None

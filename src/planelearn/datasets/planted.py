@@ -6,6 +6,7 @@ risk of a polygon is a sum of clipped areas.
 
 import math
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -37,6 +38,8 @@ _CLUSTERS = (
     (0.6, 0.5, 0.2, 20.0),
     (0.3, 0.7, 0.15, 30.0),
 )  # x, y, side, density
+# Fibonacci's lattice. It is far more even than random points, and has no rows or columns.
+_LATTICE = (np.outer(np.arange(10946), [1, 6765]) + 0.5) / 10946 % 1
 
 Layers = tuple[tuple[Points, float], ...]  # convex regions, each painted over those before it
 
@@ -81,6 +84,17 @@ class Planted:
 
     def excess(self, region: Fit | ArrayLike) -> float:
         return self.risk(region) - self.optimum
+
+    def excess_of(self, predict: Callable[[Points], Booleans]) -> float:
+        """Of any classifier, as a sum over a lattice. That is an estimate, to about 0.001."""
+        weights, gains, is_best = self._on_lattice
+        lost = is_best.astype(float) - predict(_LATTICE.copy())
+        return float(np.average(lost * gains, weights=weights))
+
+    @cached_property
+    def _on_lattice(self) -> tuple[Floats, Floats, Booleans]:
+        gains = 2 * _paint(self.positive_rates, _LATTICE) - 1
+        return _paint(self.densities, _LATTICE), gains, contains(self.target, _LATTICE)
 
     @property
     def empty_excess(self) -> float:

@@ -15,7 +15,7 @@ def read_events(
     wanted: Mapping[str, str | None],
     skip_missing: bool = False,
     every_number: bool = False,
-    copy: Callable[[list[str]], object] | None = None,
+    copy: Callable[[list[list[str]]], object] | None = None,
 ) -> Columns:
     """As `read_columns`. A channel goes by its own name or its marker's. Gains are undone."""
     try:
@@ -46,7 +46,7 @@ def read_events(
     if not (complete.all() or (skip_missing and complete.any())):
         raise ValueError(f"{path}: event {complete.argmin() + 1} lacks a value; see --skip-missing")
     for event in events if copy else ():
-        copy(list(map(repr, event.tolist())))  # type: ignore[misc]
+        copy([list(map(repr, event.tolist()))])  # type: ignore[misc]
     values, labels = {role: events[complete, i] for role, i in chosen.items()}, []
     if LABEL in values:
         kinds, values[LABEL] = np.unique(values[LABEL], return_inverse=True)

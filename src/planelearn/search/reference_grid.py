@@ -32,7 +32,9 @@ def reference_grid(resolution: int) -> ReferenceGrid:
     angles = np.arange(4 * quarter) * (math.pi / 2 / quarter)
     along = np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
     offsets = np.arange(-2 * resolution, 2 * resolution + 1) / resolution
-    steps_across, steps_along = (axis.ravel() for axis in np.meshgrid(offsets, offsets, indexing="ij"))
+    steps_across, steps_along = (
+        axis.ravel() for axis in np.meshgrid(offsets, offsets, indexing="ij")
+    )
     rows = []
     for dx, dy in along:
         # Lines are counted from the square's corner. Counted from its centre, those of every

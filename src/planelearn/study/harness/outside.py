@@ -19,6 +19,7 @@ from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
 from planelearn.solvers.registry import learner_for
 from planelearn.solvers.shapes import Shape, parse_shape
 from planelearn.study.config.curve import Curve
+from planelearn.study.harness.distributions import Classifier
 from planelearn.study.harness.trials import Cell, Run
 from planelearn.study.harness.user_code import load_function
 from planelearn.timing.isolation import peak_resident_bytes
@@ -38,8 +39,10 @@ def _probed(points: Points) -> Points:
     return np.concatenate([points[:100_000], grid[contains(convex_hull(points), grid)]])
 
 
-def checked_region(result: Any, shape: Shape, points: Points) -> Region:
+def checked_region(result: Any, shape: Shape, points: Points) -> Region | Classifier:
     """Corners may run either way round, and may repeat the first one."""
+    if hasattr(result, "predict") and not hasattr(result, "vertices"):
+        return Classifier(result)
     if result is None:
         raise InvalidResult("it returned None; return the corners, or [] for the empty set")
     if isinstance(result, Fit) and result.complement:
@@ -47,7 +50,7 @@ def checked_region(result: Any, shape: Shape, points: Points) -> Region:
     try:
         given = as_points(getattr(result, "vertices", result))
     except ValueError as error:
-        wanted = "return finite corners of shape (v, 2), or an object with `vertices`"
+        wanted = "return finite corners of shape (v, 2), or an object with `vertices` or `predict`"
         raise InvalidResult(f"{wanted}; it returned a {type(result).__name__}: {error}") from None
     hull = convex_hull(given)
     if len(hull) > 2:
@@ -87,12 +90,12 @@ class OutsideLearner:
         check_limits("the sample", BYTES_PER_EXAMPLE * size, 0)
         function, examples = load_function(cell.method), cell.problem(size, rng)
         offered = {"epsilon": cell.epsilon, "shape": cell.shape, "rng": rng}
+        if cell.net:
+            offered["net_size"] = cell.net
         signature = inspect.signature(function)
         later = {"delta": cell.delta, "corners": parse_shape(cell.shape).corners}
-        for (
-            name,
-            value,
-        ) in later.items():  # a default of the user's stands, unless the curve sets it
+        # A default of the user's stands, unless the curve sets that value.
+        for name, value in later.items():
             if (named := signature.parameters.get(name)) and named.default is named.empty:
                 offered[name] = value or {"delta": 1 / 3}.get(name)
             elif name == self.curve.vary or getattr(self.curve, name, None):
@@ -101,16 +104,18 @@ class OutsideLearner:
         try:
             signature.bind(*examples, **extras)
         except TypeError as error:
-            names = "epsilon, delta, shape, corners and rng"
+            names = "epsilon, delta, shape, corners and rng, and with --reach net_size"
             raise TypeError(
                 f"a learner takes (points, labels), and may also name {names}; {error}"
             ) from None
         return partial(function, *examples, **extras)
 
     def run(self, cell: Cell) -> Run:
+        self._prepare(self.curve.cell(self.curve.values[0], cell.distribution, _WARM_UP_SEED))()
+        return self.run_warm(cell)
+
+    def run_warm(self, cell: Cell) -> Run:
         """Tracing allocations would slow Python code many times, so memory is the process's."""
-        smallest = self.curve.cell(self.curve.values[0], cell.distribution, _WARM_UP_SEED)
-        self._prepare(smallest)()
         before_call: list[Any] = []
 
         def draw() -> tuple[partial[Any]]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planelearn.datasets.planted import Planted
 from planelearn.geometry.region import Region
 from planelearn.geometry.types import Integers, Points
 from planelearn.learning.amplify import (
@@ -26,7 +25,11 @@ from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
 from planelearn.solvers.contract import Constants, Sizes
 from planelearn.solvers.registry import find_solver
 from planelearn.solvers.shapes import parse_shape
-from planelearn.study.harness.distributions import UsersDistribution, distribution
+from planelearn.study.harness.distributions import (
+    Classifier,
+    Distribution,
+    distribution,
+)
 
 
 def vertices_text(vertices: Points) -> str:
@@ -35,7 +38,7 @@ def vertices_text(vertices: Points) -> str:
 
 
 def _balanced_trial(
-    problem: Planted | UsersDistribution, method: Method, size: int, rng: np.random.Generator
+    problem: Distribution, method: Method, size: int, rng: np.random.Generator
 ) -> Trial:
     """Some costs go with the cube of the positives, whose number would make the seeds scatter."""
     trial = draw_trial(problem, method, size, rng)
@@ -57,7 +60,7 @@ def _free(_: Sizes) -> float:
 
 
 class Run(NamedTuple):
-    region: Region
+    region: Region | Classifier
     seconds: float
     operations: float | None
     peak_bytes: int | None
@@ -72,11 +75,12 @@ class Cell(NamedTuple):
     constants: tuple[float, float] | None = None  # in place of the method's own
     delta: float | None = None  # below 1/3, the learner is amplified as `learn` does it
     samples: int | None = None  # in place of the size that epsilon gives
+    net: int | None = None  # in place of that net size. It is drawn from the sample, as `fit` does.
     is_balanced: bool = False  # the sample and its net have just the expected share of positives
 
     @property
-    def problem(self) -> Planted | UsersDistribution:
-        return distribution(self.distribution, self.epsilon)
+    def problem(self) -> Distribution:
+        return distribution(self.distribution, self.shape, self.epsilon)
 
     @property
     def entropy(self) -> list[int]:
@@ -96,7 +100,7 @@ class Cell(NamedTuple):
         solver = find_solver(self.method, shape)
         constants = Constants(*self.constants or constants_for(solver, shape))
         sample, net = sizes_with(constants, solver, shape, self.amplification.base_epsilon)
-        return Method(solver, shape, net, threads=1), self.samples or sample
+        return Method(solver, shape, self.net or net, threads=1), self.samples or sample
 
     def examples(self) -> int:
         runs, _, validation = self.amplification
@@ -116,6 +120,8 @@ class Cell(NamedTuple):
         rng = np.random.default_rng(self.entropy)
         draw = _balanced_trial if self.is_balanced else draw_trial
         trials = [draw(problem, method, sample_size, rng) for _ in range(plan.runs)]
+        if self.net:
+            trials = [trial._replace(net=None) for trial in trials]
         validation = problem(plan.validation_size, rng) if plan.validation_size else None
 
         def work() -> Fit:

@@ -14,14 +14,20 @@ from types import ModuleType
 from typing import Any
 
 _LOADED: list[str] = []
+_IMPROPER = Path(__file__).parent.parent / "rivals/improper.py"
+# These come with the package, but enter just as a user's learner does.
+_SHORT_NAMES = {
+    "decision-tree": f"{_IMPROPER}:decision_tree",
+    "nearest-neighbours": f"{_IMPROPER}:nearest_neighbours",
+}
 
 
 def is_reference(name: str) -> bool:
-    return ":" in name
+    return ":" in name or name in _SHORT_NAMES
 
 
 def file_of(reference: str) -> Path:
-    return Path(reference.rpartition(":")[0]).resolve()
+    return Path(_SHORT_NAMES.get(reference, reference).rpartition(":")[0]).resolve()
 
 
 def checked_name(text: str, usual_function: str) -> str:
@@ -57,7 +63,8 @@ def _module(path: Path) -> ModuleType:
 
 
 def load_function(reference: str) -> Callable[..., Any]:
-    return getattr(_module(file_of(reference)), reference.rpartition(":")[2])
+    name = _SHORT_NAMES.get(reference, reference).rpartition(":")[2]
+    return getattr(_module(file_of(reference)), name)
 
 
 @contextmanager

@@ -71,6 +71,12 @@ def curve_sources(file: str, curve: Curve) -> list[str]:
     return _listed(set(map(Path, sources(file, SOLVERS[solver]))).union(*users))
 
 
+def entrant_sources(file: str, method: str, stand_in: str | None = None) -> list[str]:
+    """The measuring file, and the learner's code, with that of any solver that stands in for it."""
+    outside = _users_sources(file_of(method)) if is_reference(method) else set()
+    return _listed({*map(Path, sources(file, methods=[method, stand_in or method])), *outside})
+
+
 def curve_constants(curve: Curve) -> list[list[float]]:
     """The calibrated constants that the curve uses, so that a change to others does not matter."""
     shapes = sorted({curve.cell(value, "", 0).shape for value in curve.values})

@@ -67,10 +67,23 @@ class Check(Cells):
     runs: tuple[PositiveInt, PositiveInt] = (30, 54)  # for each delta
 
 
+class Tuned(Section):
+    method: str
+    shapes: tuple[ShapeName, ...]
+    seconds: PositiveFloat
+    stand_in: str | None = None
+
+
+class Reach(Section):
+    errors: tuple[PositiveFloat, ...] = ()
+    learners: tuple[Tuned, ...] = ()
+
+
 class Calibration(Section):
     required_share: Annotated[float, Field(gt=0, le=1)]
     entries: tuple[Entry, ...]
     held_out: tuple[Check, ...] = ()
+    reach: Reach = Reach()
 
 
 class _Case(NamedTuple):
