@@ -10,6 +10,7 @@ report: "workflow/report/study.rst"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/reach.smk"
 include: "workflow/rules/curves.smk"
 include: "workflow/rules/claims.smk"
 include: "workflow/rules/rivals.smk"

@@ -38,7 +38,7 @@ held_out:
   - {method: dg95, inverse_epsilon: {triangle: [2.1]}, runs: [20, 36]}
   - {method: fk96, inverse_epsilon: {triangle: [2.5], 5-gon: [2.1]}}
   - {method: exact, inverse_epsilon: {halfplane: [3], rectangle: [3], 4-gon: [2.5], convex: [4]}}
-  - {method: bmr22, inverse_epsilon: {convex: [6]}}
+  - {method: bmr22, inverse_epsilon: {convex: [5.5, 7.5, 9.2, 11, 13]}}  # between the calibrated values
   - {method: islands, inverse_epsilon: {convex: [3.5]}}
   - {method: edge-sweep, inverse_epsilon: {convex: [4]}}
   - {method: multiscale, inverse_epsilon: {convex: [4, 14]}}

@@ -4,6 +4,17 @@ budget_minutes: 35
 limits: {seconds: 30, megabytes: 3500}
 timer_floor: 0.008
 
+# The settings that `snakemake calibrate` has written to config/tuned.csv, on fresh seeds.
+reach:
+  shapes: [triangle, 4-gon, 5-gon, 8-gon, convex]
+  smallest_error: 0.01
+  seeds: 9
+  timed_seeds: 2
+  stand_ins:
+    dg95: {method: exact, above: 30}
+    fk96: {method: exact, above: 70}
+    islands: {method: edge-sweep, above: 700}
+
 # Whole runs end where one takes about a second. A `search` window ends where the tables that a
 # sampled run must build get too dear, in time or memory, and starts four decades of cost lower.
 # The largest tables of flags leave room for one seed.
@@ -19,9 +30,9 @@ scaling:
   - {method: reference-kgons, shape: triangle, inverse_epsilon: [2.9, 7.5], sizes: 5, seeds: 3,
      search: {inverse_epsilon: [2.9, 13.5], seeds: [7, 2], operations: 3.0e+7, check: [6.5], off_by_one: [2.9, 6]}}
   - {method: reference-kgons, shape: 4-gon, inverse_epsilon: [5, 13], sizes: 5, seeds: 3,
-     search: {inverse_epsilon: [2.15, 6.85], seeds: [5, 2], operations: 1.0e+7, constants: [1, 1.682], check: [2.4]}}
+     search: {inverse_epsilon: [7, 22.2], seeds: [5, 1], operations: 1.0e+7, check: [10]}}
   - {method: reference-kgons, shape: 5-gon, inverse_epsilon: [3, 5.5], sizes: 5, seeds: 3,
-     search: {inverse_epsilon: [2.07, 5.25], seeds: [4, 2], operations: 1.0e+7, constants: [1, 1.682]}}
+     search: {inverse_epsilon: [6.5, 16.4], seeds: [4, 1], operations: 1.0e+7}}
   - {method: islands, shape: convex, inverse_epsilon: [3, 8], sizes: 5, seeds: 3,
      search: {inverse_epsilon: [1.9, 12.7], seeds: [15, 2]}}
   - {method: tree-cycle, shape: triangle, inverse_epsilon: [3, 17], sizes: 6, seeds: 3,
@@ -88,6 +99,7 @@ real:
   splits: 2
   seconds: 1
 
+as_written: {examples: 300, nets: [8, 12, 16, 20, 24], seeds: 3}
 bmr22_resolutions: [5, 8, 11]
 
 proofs: {examples: 1000000}

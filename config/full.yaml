@@ -16,9 +16,9 @@ scaling:
   - {method: reference-kgons, shape: triangle, inverse_epsilon: [4, 14], sizes: 8, seeds: 9,
      search: {inverse_epsilon: [2.9, 20], seeds: [50, 9], check: [5, 7, 10]}}
   - {method: reference-kgons, shape: 4-gon, inverse_epsilon: [7, 20], sizes: 8, seeds: 9,
-     search: {inverse_epsilon: [2.15, 10], seeds: [50, 9], constants: [1, 1.682], check: [2.15, 3]}}
+     search: {inverse_epsilon: [7, 26], seeds: [25, 3], check: [10, 13]}}
   - {method: reference-kgons, shape: 5-gon, inverse_epsilon: [4, 8.5], sizes: 8, seeds: 9,
-     search: {inverse_epsilon: [2.07, 7], seeds: [50, 9], constants: [1, 1.682]}}
+     search: {inverse_epsilon: [6.5, 22], seeds: [25, 3]}}
   - {method: islands, shape: convex, inverse_epsilon: [4, 13], sizes: 8, seeds: 9,
      search: {inverse_epsilon: [2, 14], seeds: [50, 9]}}
   - {method: tree-cycle, shape: triangle, inverse_epsilon: [3, 30], sizes: 12, seeds: 9,

@@ -21,6 +21,8 @@ accuracy:
 
 real: {datasets: [iris], shapes: [convex], splits: 1, seconds: 5}
 
+reach: {shapes: [convex], methods: [bmr22, islands, decision-tree], smallest_error: 0.12, seeds: 3, timed_seeds: 1}
+as_written: {examples: 40, nets: [6], seeds: 1}
 bmr22_resolutions: [5]
 proofs: {examples: 3000}
 classifiers: {datasets: [iris], shapes: [convex], folds: 2, flips: [0, 0.2], examples: 100, seeds: 1}

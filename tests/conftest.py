@@ -13,5 +13,11 @@ settings.load_profile("seeded")
 
 def pytest_collection_modifyitems(items):
     # The longest files go first, so that the two workers end together.
-    longest = "test_smoke.py", "test_claims.py", "test_workflow.py", "test_bench.py"
+    longest = (
+        "test_smoke.py",
+        "test_claims.py",
+        "test_workflow.py",
+        "test_bench.py",
+        "test_reach.py",
+    )
     items.sort(key=lambda item: item.path.name not in longest)

@@ -14,7 +14,8 @@ from planelearn.study.claims import rates
 from planelearn.study.claims.families import FAMILIES
 from planelearn.study.claims.findings import Finding, at_most
 from planelearn.study.claims.island_family import largest_convex_subset, worst_deviation
-from planelearn.study.harness.intervals import Estimate
+from planelearn.study.claims.trivial import with_trivial_rivals
+from planelearn.study.harness.intervals import Estimate, counted
 from planelearn.study.measure.claims import checks_of, run_check
 
 CHECKS = {check.__name__: check for family in FAMILIES.values() for check in checks_of(family)}
@@ -58,19 +59,19 @@ BROKEN = [
     ("amplified_time", {"power": 0.5}, ["reference-kgons", "islands", "Validation"]),
     ("union_bound", {}, ["union bound"]),
     ("distance_costs", {"factor": 0}, ["triangle", "4-gon", "5-gon", "convex"]),
-    ("tester_from_learner", {"learner": learns_nothing}, ["4-gon accepts a figure of the class"]),
-    ("tester_from_learner", {"learner": knows_the_target, "distance": 0.1}, ["at distance"]),
+    ("tester_from_learner", {"learner": learns_nothing}, ["4-gon is right"]),
+    ("tester_from_learner", {"learner": knows_the_target, "distance": 0.1}, ["convex is right"]),
     ("hull_tester", {"rejects": lambda *_: True, "power": 5}, ["every convex", "until a witness"]),
-    ("hull_tester", {"rejects": lambda *_: False}, ["It rejects", "not tolerant"]),
+    ("hull_tester", {"rejects": lambda *_: False}, ["it rejects at", "not tolerant"]),
     ("examples_needed", {"power": 1.5}, ["best of all rules"]),
     (
         "too_few_examples",
         {"scarce": 0.3, "learner": gets_it_backwards},
         ["The best halfplane", "its own number"],
     ),
-    ("distance_error", {"estimator": lambda *_, **__: 1.0}, ["convex", "triangle", "5-gon"]),
-    ("acceptance", {"tester": lambda *_, **__: True}, ["distance 0.33"]),
-    ("acceptance", {"tester": lambda *_, **__: False}, ["distance 0.02"]),
+    ("distance_error", {"estimator": lambda *_, **__: 0.2}, ["convex", "triangle", "5-gon"]),
+    ("acceptance", {"tester": lambda *_, **__: True}, ["triangle"]),
+    ("acceptance", {"tester": lambda *_, **__: False}, ["convex"]),
     ("named_classes", {"offset": 1}, ["not realised"]),
     ("named_classes", {"offset": -1}, ["only searched", "Sauer"]),
     ("finite_classes", {"offset": 1}, ["table's", "One hypothesis"]),
@@ -107,7 +108,7 @@ TRUE = [
     ("vertex_count", 30, {"power": 1}),
     ("near_island", 40, {}),
     ("representative_samples", 180, {"largest": 8}),
-    ("distance_error", 100, {"estimator": lambda problem, *_, **__: problem.optimum}),
+    ("distance_error", 200, {"estimator": lambda problem, *_, **__: problem.optimum}),
     ("acceptance", 200, {"tester": lambda problem, *_, **__: problem.optimum < 0.1}),
     ("agnostic_rate", 200, {}),
 ]
@@ -157,3 +158,20 @@ def test_the_maxima_over_islands_match_an_enumeration(positive_rate):
     ]
     found = worst_deviation(net, points, labels, positive_rate)
     assert found == pytest.approx(np.abs(gaps).max(), abs=1e-6)
+
+
+def test_what_a_trivial_rival_passes_does_not_count():
+    def check(estimator=lambda distance: distance):
+        for name, size in (("wide", 0.5), ("narrow", 0.01)):
+            problem = planelearn.planted("triangle/clean")
+            found = planelearn.fit(*problem(400, np.random.default_rng(0)), method="quick")
+            yield Finding("", name, at_most(0.05 + size), counted(problem.excess(found), 1))
+        for name, distances in (("near", (0, 0.4)), ("apart", (0, 0.5))):
+            worst = max(abs(estimator(distance) - distance) for distance in distances)
+            yield Finding("", name, at_most(0.24), counted(worst, 2))
+
+    found = {one.claim: (one.verdict, one.passed_by) for one in with_trivial_rivals(check, [])}
+    assert found["wide"] == ("trivial", "the empty set")
+    assert found["narrow"] == found["near"] == ("confirmed", "")
+    found = {one.claim: one.passed_by for one in with_trivial_rivals(check, ["estimator"])}
+    assert (found["near"], found["apart"]) == ("always 0.2", "")

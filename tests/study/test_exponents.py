@@ -2,9 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from planelearn.study.analyse.comparisons import seconds_to_reach
+from planelearn.study.analyse.accuracy import accuracy
 from planelearn.study.analyse.exponents import fit_exponents
-from planelearn.study.analyse.overtaking import overtaking
 from planelearn.timing.power_law import fit_power_law, verdict
 
 SIZES = np.geomspace(4, 32, 7)
@@ -55,28 +54,17 @@ def test_timings_from_two_processors_are_never_fitted_together():
         fit_exponents(runs, timer_floor=0.01)
 
 
-@pytest.mark.parametrize(("crossing", "basis"), [(10, "measured"), (100, "extrapolated")])
-def test_overtaking_is_found_and_extrapolation_marked(crossing, basis):
-    old = synthetic_runs("dg95", lambda x: (x / crossing) ** 10 * 1e20, group="prior")
-    new = synthetic_runs("reference-kgons", lambda x: (x / crossing) ** 6 * 1e20, group="paper")
-    runs = pd.concat([old, new])
-    row = overtaking(runs, fit_exponents(runs, 0.01)).iloc[0]
-    assert (row["epsilon"], row["basis"]) == (pytest.approx(1 / crossing, rel=0.02), basis)
+def test_accuracy_is_judged_cell_by_cell_and_a_trivial_pass_does_not_count():
+    def cell(distribution, epsilon, *errors):
+        place = {"method": "m", "shape": "convex", "distribution": distribution, "epsilon": epsilon}
+        return [place | {"sample_size": 9, "excess_error": error} for error in errors]
 
-
-def test_slopes_that_noise_could_swap_give_no_crossing():
-    def jittered(factor, power):
-        return lambda x: factor * x**power * (1.3 if x in SIZES[::2] else 1)
-
-    old = synthetic_runs("dg95", jittered(1, 6.1), group="prior")
-    new = synthetic_runs("reference-kgons", jittered(10, 6), group="paper")
-    runs = pd.concat([old, new])
-    row = overtaking(runs, fit_exponents(runs, 0.01)).iloc[0]
-    assert np.isnan(row["epsilon"])
-    assert "too close" in row["basis"]
-
-
-def test_a_lucky_small_size_does_not_count_as_reaching_an_error():
-    curve = pd.DataFrame({"excess_error": [0.04, 0.08, 0.03], "seconds": [1, 2, 4]})
-    assert seconds_to_reach(curve, 0.05) == 4
-    assert np.isnan(seconds_to_reach(curve, 0.01))
+    runs = [
+        *cell("disc/clean", 0.1, 0.05, 0.05, 0.2),
+        *cell("disc/clean", 0.05, *[0.06] * 5),
+        *cell("disc/flips", 0.1, 0.05, 0.2, 0.2),
+        *cell("sliver/clean", 0.1, 0, 0, 0),  # the sliver is smaller than epsilon
+        *cell("sliver/clean", 0.09, *[0.1] * 5),
+    ]
+    verdicts = accuracy(pd.DataFrame(runs))["verdict"]
+    assert list(verdicts) == ["passes", "fails", "falls short", "trivial", "fails"]

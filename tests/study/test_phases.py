@@ -11,15 +11,17 @@ from command import ROOT
 
 from planelearn.compiled.meter import Meter, count, metering, phase
 from planelearn.counting.flags import build_flags
-from planelearn.counting.sample import from_labels
+from planelearn.counting.sample import draw_net, from_labels
 from planelearn.datasets.planted import planted_for
 from planelearn.geometry.polygon import sorted_distinct
+from planelearn.learning.method import choose_method
 from planelearn.search.flags.cycle import heaviest_cycle
-from planelearn.study.analyse.bounds import fit_bounds, improvements
+from planelearn.study.analyse.bounds import fit_bounds, improvements, judged_costs
 from planelearn.study.config.curve import Curve
 from planelearn.study.config.schema import read_config
 from planelearn.study.config.sections import Limits
 from planelearn.study.harness.trials import Cell
+from planelearn.study.measure.as_written import as_written
 from planelearn.study.measure.phases import measure, metered
 from planelearn.timing.runner import timed
 
@@ -138,3 +140,30 @@ def test_every_default_window_spans_four_decades_of_its_bound():
     for curve, (low, high) in windows:
         method, _ = Cell(curve.method, curve.shape, "", 0.5, 0).plan()
         assert (high / low) ** method.solver.rates.time_exponent(method.shape.corners) >= 1e4, curve
+
+
+def test_the_raw_slope_keeps_the_logs_that_the_judged_one_loses():
+    row = fit_bounds(synthetic("m", "paper", 6, 6, noise=0, logs=2)).iloc[0]
+    assert row["exponent"] == 6
+    assert row["raw_exponent"] == pytest.approx(6 + 2 * np.log(2) / np.log(3), abs=0.02)
+
+
+def test_algorithm_2_is_judged_on_its_tables_too_and_says_what_is_modelled():
+    window = {"inverse_epsilon": (2, 3), "sizes": 4, "seeds": (1, 1)}
+    curve = Curve(method="islands", shape="convex", at=(2,), search=window)
+    phases = measure(curve, Limits(seconds=60, megabytes=3000))["phases"]
+    by_phase = phases.groupby("phase")[["operations", "modelled"]].sum()
+    assert by_phase.loc["search", "modelled"] == 0 < by_phase.loc["tables", "modelled"]
+    both = by_phase.loc[["tables", "search"], "operations"].sum()
+    assert judged_costs(phases)["operations"].sum() == both
+    assert 0 < fit_bounds(phases).iloc[0]["modelled"] < 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_algorithm_1_as_written_finds_the_triangle_that_ours_finds(seed):
+    rng = np.random.default_rng(seed)
+    points = rng.integers(0, 8, (60, 2)).astype(float) if seed % 2 else rng.random((60, 2))
+    sample = from_labels(points, (points[:, 0] < points[:, 1]) ^ (rng.random(60) < 0.2))
+    net = draw_net(sample, 9, rng)
+    found = choose_method("triangle", "reference-kgons", 9, 1).solve(sample, rng, net)
+    assert as_written(sample, net)[0] == found.weight(sample) > 0

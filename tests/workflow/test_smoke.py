@@ -52,7 +52,7 @@ def test_compare_sees_a_changed_count_a_lost_row_and_a_moved_exponent(smoke, tmp
 def test_true_claims_are_confirmed_and_only_the_errata_are_refuted(smoke):
     checks = pd.read_csv(smoke / "results/claims.csv").groupby("verdict")["check"].agg(set)
     assert checks["refuted"] == ERRATA
-    assert checks["confirmed"] | {name for name, _, _ in TRUE} == set(CHECKS)
+    assert checks["confirmed"] | checks["trivial"] | {name for name, _, _ in TRUE} == set(CHECKS)
 
 
 def test_no_job_fails_and_each_names_what_measured_it(smoke):

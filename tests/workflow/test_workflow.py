@@ -13,7 +13,6 @@ import psutil
 import pytest
 import yaml
 from command import (
-    BIN,
     ROOT,
     curve,
     measuring,
@@ -23,10 +22,12 @@ from command import (
     wait_until,
 )
 
+from planelearn import fit
 from planelearn.learning.method import Method
 from planelearn.study.config.curve import Curve
 from planelearn.study.config.sections import Limits
 from planelearn.study.harness import warming
+from planelearn.study.jobs.dependencies import allowing_only, sources
 from planelearn.study.jobs.folder import Folder
 from planelearn.study.measure.curves import measure_curve
 
@@ -174,15 +175,11 @@ def test_a_changed_curve_is_measured_again_and_results_of_the_old_config_go(smal
 
 
 def test_a_job_cannot_run_a_solver_that_its_rule_leaves_out():
-    code = (
-        "import planelearn; from planelearn.study.jobs.dependencies import allow_only, sources;"
-        "allow_only(sources(methods=['fis95']));"
-        "print(planelearn.fit([[0, 0]], [True], 'convex', method='fis95').errors);"
-        "planelearn.fit([[0, 0]], [True], 'convex', method='exact')"
-    )
-    done = subprocess.run([BIN / "python", "-c", code], capture_output=True, text=True)
-    assert done.stdout == "0\n"
-    assert "the job runs exact, so add that to the `methods` of its rule" in done.stderr
+    with allowing_only(sources(methods=["fis95"])):
+        assert fit([[0, 0]], [True], "convex", method="fis95").errors == 0
+        with pytest.raises(LookupError, match="the job runs exact, so add that to the `methods`"):
+            fit([[0, 0]], [True], "convex", method="exact")
+    assert fit([[0, 0]], [True], "convex", method="exact").errors == 0
 
 
 def test_a_mistyped_key_is_refused_by_name(tmp_path):
@@ -196,7 +193,7 @@ def test_the_full_config_is_valid_and_its_timed_jobs_take_every_core(tmp_path):
     full = yaml.safe_load((ROOT / "config/full.yaml").read_text())
     plan = snakemake(tmp_path, full, "all", "--dry-run", "--cores", "7")
     sharing = set(re.findall(r"\((\w+), on 1 of the cores\)", plan))
-    assert sharing == {"accuracy", "claims", "coverage", "bmr22_resolutions"}
+    assert sharing == {"accuracy", "claims", "coverage", "bmr22_resolutions", "reach_errors"}
     assert "(scaling, on 7 of the cores)" in plan
 
 

@@ -86,6 +86,11 @@ CURVES = {
     ),
 }
 
+# The learners of reach.smk, each with its tuned settings.
+RACES = {}
+if "reach" in SETTINGS.experiments:
+    RACES = {(race.method, race.shape): race for race in SETTINGS.reach.races(TUNED_FILE)}
+
 # The wildcards of every measuring job, by its rule. An experiment's rule is named as its key in the
 # config, and has one job unless it is given wildcards here.
 JOBS = {
@@ -93,6 +98,8 @@ JOBS = {
     for name, curves in CURVES.items()
 }
 JOBS |= {key: [{}] for key in SETTINGS.experiments}
+if "reach" in JOBS:
+    JOBS["reach"] = JOBS["reach_errors"] = [{"method": m, "shape": shape} for m, shape in RACES]
 if "claims" in JOBS:
     JOBS["claims"] = [{"family": family} for family in FAMILIES]
 if "real" in JOBS:
@@ -132,6 +139,26 @@ def curve_params(rule, module, **options):
         "constants": lambda w: curve_constants(curve_of(rule, w)),
         "libraries": lambda w: libraries(curve_code(rule, module)(w)),
         "options": options,
+        "run": RUN,
+    }
+
+
+def race_code(module):
+    """An input function: the module, the learner's code, and that of any stand-in."""
+
+    def code(wildcards):
+        race = RACES[wildcards.method, wildcards.shape]
+        stand_in = race.stand_in and race.stand_in.method
+        return entrant_sources(f"measure/{module}.py", race.method, stand_in)
+
+    return code
+
+
+def race_params(module):
+    return {
+        "module": module,
+        "settings": lambda w: RACES[w.method, w.shape].model_dump(mode="json"),
+        "libraries": lambda w: libraries(race_code(module)(w)),
         "run": RUN,
     }
 

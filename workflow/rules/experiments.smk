@@ -1,6 +1,27 @@
 """Experiments on our own methods. docs/extending.md shows how to add one."""
 
 
+rule as_written:
+    """Time Algorithm 1 with a query for each triangle, beside our version of it."""
+    input:
+        code=sources("measure/as_written.py", methods=["reference-kgons"]),
+    output:
+        as_written="<records>/as_written/as_written.csv",
+        record="<records>/as_written/record.json",
+    log:
+        "<logs>/as_written.log",
+    threads: whole_machine
+    resources:
+        mem_mb=MEGABYTES,
+        runtime=MINUTES,
+    params:
+        **experiment_params("as_written"),
+    message:
+        "Measuring ({rule}, on {threads} of the cores)"
+    script:
+        "../scripts/measure.py"
+
+
 rule proofs:
     """Time the proof of a gap on large samples."""
     input:

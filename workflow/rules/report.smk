@@ -50,10 +50,12 @@ rule results_page:
 
 
 rule table1_text:
-    """Write Table 1 for people to read. If README.md has a place for it, it goes there too."""
+    """Write Table 1 for people to read. README.md gets it too, with the speed-ups."""
     input:
-        tables=in_results("runs", "table1", "improvements", "exponents", "sweep_exponents"),
-        code=sources("report/table1.py"),
+        tables=in_results(
+            *("runs", "table1", "exponents", "sweep_exponents", "reach", "speedups", "crossings")
+        ),
+        code=sources("report/readme.py"),
     output:
         markdown=report("<results>/table1.md", category="Pages"),
         latex="<results>/table1.tex",

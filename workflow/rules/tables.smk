@@ -2,7 +2,8 @@
 
 EXPERIMENT_TABLES = [
     name
-    for key in SETTINGS.experiments
+    for key in JOBS
+    if key not in CURVES
     for name in getattr(rules, key).output.keys()
     if name != "record"
 ]
@@ -10,8 +11,10 @@ WINDOWS = [curve.search for curve in CURVES["search"].values()]
 
 # The tables that this config gives.
 TABLES = ["runs", *EXPERIMENT_TABLES]
+if RACES:
+    TABLES += ["reach", "reach_exponents", "speedups", "crossings"]
 if JOBS["scaling"]:
-    TABLES += ["exponents", "time_to_error", "overtaking"]
+    TABLES += ["exponents", "accuracy"]
 if JOBS["sweep"]:
     TABLES += ["sweeps", "sweep_exponents"]
 if WINDOWS:
@@ -20,6 +23,80 @@ if any(window.check for window in WINDOWS):
     TABLES += ["sampling"]
 if any(window.off_by_one for window in WINDOWS):
     TABLES += ["planted_phases", "off_by_one"]
+
+
+rule reach_table:
+    """Sum up each setting: the error that it achieved, its time, and whether it met its target."""
+    input:
+        reach_errors="<results>/reach_errors.csv",
+        reach_times="<results>/reach_times.csv",
+        code=sources("analyse/reach.py"),
+    output:
+        report("<results>/reach.csv", category="Tables"),
+    log:
+        "<logs>/tables/reach.log",
+    localrule: True
+    params:
+        function="reach:reach",
+    message:
+        "Writing {output}"
+    script:
+        "../scripts/analyse.py"
+
+
+rule reach_exponents:
+    """Fit the slopes of each learner's time and examples against its achieved error."""
+    input:
+        reach="<results>/reach.csv",
+        code=sources("analyse/reach.py"),
+    output:
+        report("<results>/reach_exponents.csv", category="Tables"),
+    log:
+        "<logs>/tables/reach_exponents.log",
+    localrule: True
+    params:
+        function="reach:reach_exponents",
+    message:
+        "Writing {output}"
+    script:
+        "../scripts/analyse.py"
+
+
+rule speedups:
+    """Divide the earlier learner's time by the paper's, at each error that both reach."""
+    input:
+        reach="<results>/reach.csv",
+        reach_exponents="<results>/reach_exponents.csv",
+        code=sources("analyse/speedups.py"),
+    output:
+        report("<results>/speedups.csv", category="Tables"),
+    log:
+        "<logs>/tables/speedups.log",
+    localrule: True
+    params:
+        function="speedups:speedups",
+    message:
+        "Writing {output}"
+    script:
+        "../scripts/analyse.py"
+
+
+rule crossings:
+    """Find the error at which those two learners take equally long."""
+    input:
+        reach="<results>/reach.csv",
+        code=sources("analyse/speedups.py"),
+    output:
+        report("<results>/crossings.csv", category="Tables"),
+    log:
+        "<logs>/tables/crossings.log",
+    localrule: True
+    params:
+        function="speedups:crossings",
+    message:
+        "Writing {output}"
+    script:
+        "../scripts/analyse.py"
 
 
 rule gather_searches:
@@ -125,38 +202,18 @@ rule exponents:
         "../scripts/analyse.py"
 
 
-rule time_to_error:
-    """Find the time that each learner took to reach each excess error."""
+rule accuracy_cells:
+    """Judge the accuracy of each learner for each distribution and epsilon."""
     input:
         runs="<results>/runs.csv",
-        code=sources("analyse/comparisons.py"),
+        code=sources("analyse/accuracy.py"),
     output:
-        report("<results>/time_to_error.csv", category="Tables"),
+        report("<results>/accuracy.csv", category="Tables"),
     log:
-        "<logs>/tables/time_to_error.log",
+        "<logs>/tables/accuracy.log",
     localrule: True
     params:
-        function="comparisons:time_to_error",
-    message:
-        "Writing {output}"
-    script:
-        "../scripts/analyse.py"
-
-
-rule overtaking:
-    """Find the epsilon at which a newer learner becomes quicker than an older one."""
-    input:
-        runs="<results>/runs.csv",
-        exponents="<results>/exponents.csv",
-        phases="<results>/phases.csv" if WINDOWS else [],
-        code=sources("analyse/overtaking.py"),
-    output:
-        report("<results>/overtaking.csv", category="Tables"),
-    log:
-        "<logs>/tables/overtaking.log",
-    localrule: True
-    params:
-        function="overtaking:overtaking",
+        function="accuracy:accuracy",
     message:
         "Writing {output}"
     script:
@@ -198,7 +255,7 @@ rule sweep_exponents:
 
 
 rule gather_experiment:
-    """Gather one table of the claims, the rivals or another experiment."""
+    """Gather one table of the tuned settings, the claims, the rivals or another experiment."""
     input:
         lambda wildcards: measured(wildcards.table),
     output:

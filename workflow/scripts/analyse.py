@@ -8,6 +8,6 @@ from planelearn.study.jobs.process import start_job
 
 start_job(snakemake.log[0])
 function = resolve_name(f"planelearn.study.analyse.{snakemake.params.function}")
-paths = {name: path for name, path in snakemake.input.items() if name != "code" and path}
+paths = {name: path for name, path in snakemake.input.items() if name != "code"}
 tables = {name: read_result(Path(path)) for name, path in paths.items()}
 write_table(Path(snakemake.output[0]), function(**tables, **snakemake.params.get("options", {})))

@@ -9,19 +9,19 @@ from pydantic import validate_call
 
 from planelearn.files import write_table
 from planelearn.study.harness.warming import WarmUpError
-from planelearn.study.jobs.dependencies import allow_only
+from planelearn.study.jobs.dependencies import allowing_only
 from planelearn.study.jobs.process import start_job
 from planelearn.study.jobs.records import new_record, write_json
 
 start_job(snakemake.log[0])
-allow_only(snakemake.input.code)
 params, paths = snakemake.params, dict(snakemake.output.items())
 record_path, record = paths.pop("record"), new_record(snakemake.input.code, params.libraries)
 measure = validate_call(import_module(f"planelearn.study.measure.{params.module}").measure)
 
 start, failure = time.perf_counter(), None
 try:
-    tables = measure(params.settings, params.run["limits"], **params.get("options", {}))
+    with allowing_only(snakemake.input.code):
+        tables = measure(params.settings, params.run["limits"], **params.get("options", {}))
 except WarmUpError as error:
     tables, failure = dict.fromkeys(paths, pd.DataFrame()), str(error)
 

@@ -24,6 +24,7 @@ _NO_FIT = dict.fromkeys(("exponent", "ci_low", "ci_high", "intercept"))
 @options.cell_options
 @options.json_option
 @options.plot_option
+@options.look_options
 def exponent(
     file: str,
     exponent: str | None,
@@ -31,6 +32,8 @@ def exponent(
     fixed_cost: bool,
     as_json: bool,
     plot: Path | None,
+    title: str | None,
+    plot_size: tuple[float, float] | None,
     **reading: Any,
 ) -> None:
     """Fit time = constant * size ^ exponent to timings, and say which growth they support.
@@ -70,7 +73,7 @@ def exponent(
             text = fitted or f"no exponent: {len(curve.sizes)} usable sizes are too few"
             click.echo(f"{options.printable(curve.name)}: " * (len(curves) > 1) + str(text))
     if plot:
-        from planelearn.io.figures import save
+        from planelearn.io.figures import captioned, save
         from planelearn.timing.plot import timings_figure
 
-        save(lambda: timings_figure(curves, fits), plot)
+        save(lambda: captioned(lambda: timings_figure(curves, fits), title, plot_size), plot)

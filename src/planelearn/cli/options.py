@@ -44,6 +44,15 @@ def _class_weight(context: click.Context, option: click.Parameter, text: str | N
 plot_option = click.option(
     "--plot", type=OUTPUT, callback=_plot_path, help="Draw the result as PNG, SVG or PDF."
 )
+look_options = _all_of(
+    click.option("--title", help="A title for the plots."),
+    click.option(
+        "--plot-size",
+        type=(click.FloatRange(2, 50), click.FloatRange(2, 50)),
+        metavar="WIDTH HEIGHT",
+        help="Their size in inches.",
+    ),
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a summary.")
 run_options = _all_of(
     click.option("--seed", default=0, help="The same seed gives the same result."),

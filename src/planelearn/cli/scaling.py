@@ -9,12 +9,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planelearn.cli import options
+from planelearn.cli.scaling_summary import curve_summary, optimum_warning, outcomes, reach_line
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from planelearn.study.config.curve import Curve
+    from planelearn.study.config.sections import Limits
+    from planelearn.study.report.bench import Destination
 
+Printed = tuple[dict[str, Any], list[str]]  # as JSON, and as lines
+
+_FOR_CURVES_ONLY = (
+    *("vary", "at", "between", "inverse_epsilon", "sizes", "epsilon", "delta", "seeds", "samples"),
+    "exponent",
+)
 _STEPS_PER_DOUBLING, _STOP_SECONDS = 4, 1.0
 # Each axis's ends and sizes by default. A sweep stops after a size that takes _STOP_SECONDS.
 _WIDE_GRIDS = {
@@ -63,9 +72,19 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
 @click.option("--delta", type=float, help="Amplify our methods to fail this seldom.")
 @click.option("--seeds", default=5, help="Repetitions at each size.")
 @click.option("--samples", type=(float, float), metavar="C P", help="Draw C / eps^P examples.")
+@click.option(
+    "--reach",
+    callback=_numbers,
+    metavar="A,B,...",
+    help="In place of a curve, tune the sample and any net_size to reach these excess errors.",
+)
 @click.option("--name", help="The learner's name in tables and plots.")
 @click.option("--beside", multiple=True, help="A method to compare with, or none. May be repeated.")
-@click.option("--seconds", default=20.0, help="The deadline for one repetition.")
+@click.option(
+    "--seconds",
+    default=20.0,
+    help=f"The deadline for one repetition. With --reach it is {_STOP_SECONDS} by default.",
+)
 @click.option("--megabytes", default=3000, help="The memory limit for one repetition.")
 @click.option(
     "--output",
@@ -75,6 +94,7 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
 )
 @options.json_option
 @options.plot_option
+@options.look_options
 def scaling(
     learner: str,
     seconds: float,
@@ -82,26 +102,26 @@ def scaling(
     output: Path | None,
     as_json: bool,
     plot: Path | None,
+    title: str | None,
+    plot_size: tuple[float, float] | None,
+    reach: list[float] | None,
     **settings: Any,
 ) -> None:
     """Measure how a learner's time and error grow along an axis, and judge a claimed exponent.
 
     LEARNER is path.py:function, or one of our methods. The function takes (points, labels), and
     epsilon, delta, shape, corners and rng if it names them. It returns the corners of a convex
-    polygon. By default it gets the same number of examples as our proved learner for the shape,
-    which runs beside it. A distribution of your own is a function of (count, rng) that returns
-    points and labels.
+    polygon, or any object with predict(points). By default it gets the same number of examples as
+    our proved learner for the shape, which runs beside it. A distribution of your own is a function
+    of (count, rng) that returns points and labels.
 
     \b
     planelearn scaling mine.py:learn --exponent 4 --shape convex
+    planelearn scaling mine.py:learn --reach 0.1,0.05
     planelearn scaling line-cycle --distribution mine.py:sample --vary corners --at 3,4,6
     """
-    import pandas as pd
-
-    from planelearn.study.analyse.exponents import fit_exponents
     from planelearn.study.config.sections import Limits, validate
-    from planelearn.study.measure.curves import measure_curve
-    from planelearn.study.report.bench import write_bench
+    from planelearn.study.report.bench import Destination
 
     curves = _curves(learner, **settings)
     limits = validate(Limits, {"seconds": seconds, "megabytes": megabytes}, "limits")
@@ -110,18 +130,74 @@ def scaling(
     output = options.own_folder(output or Path("scaling", usual))
     options.check_outputs([], plot)
     options.report_slow_work()
+    destination = Destination(output, plot, title, plot_size)
+    if reach:
+        record, lines = _race(curves, reach, limits, destination)
+    else:
+        record, lines = _measure(curves, limits, destination)
+    text = "\n".join([*lines, f"Tables and plots are in {output}"])
+    click.echo(json.dumps(record) if as_json else text)
+
+
+def _is_given(option: str) -> bool:
+    source = click.get_current_context().get_parameter_source(option)
+    return source is not click.core.ParameterSource.DEFAULT
+
+
+def _measure(curves: "list[Curve]", limits: "Limits", destination: "Destination") -> Printed:
+    import pandas as pd
+
+    from planelearn.study.analyse.exponents import fit_exponents
+    from planelearn.study.measure.curves import measure_curve
+    from planelearn.study.report.bench import write_curves
+
     measured = [measure_curve(curve, limits) for curve in curves]
     fits = (fit_exponents(rows, _floor(rows, curves[0])) for rows in measured)
     runs, exponents = pd.concat(measured, ignore_index=True), pd.concat(fits, ignore_index=True)
-    write_bench(runs, exponents, output, plot)
+    write_curves(runs, exponents, destination)
+    if warning := optimum_warning(runs):
+        options.say("warning", warning)
     records = [
-        record | _outcomes(runs[runs["method"] == record["method"]])
+        record | outcomes(runs[runs["method"] == record["method"]])
         for record in json.loads(exponents.query("measure == 'seconds'").to_json(orient="records"))
     ]
-    if as_json:
-        click.echo(json.dumps(records[0] | {"beside": records[1:]}))
-    else:
-        click.echo("\n".join([*map(_summary, records), f"Tables and plots are in {output}"]))
+    return records[0] | {"beside": records[1:]}, list(map(curve_summary, records))
+
+
+def _race(
+    curves: "list[Curve]", errors: list[float], limits: "Limits", destination: "Destination"
+) -> Printed:
+    import pandas as pd
+
+    from planelearn.study.analyse.reach import reach_exponents
+    from planelearn.study.config.sections import validate
+    from planelearn.study.measure.tuning import Tuning
+    from planelearn.study.race import race_of
+    from planelearn.study.report.bench import write_reach
+
+    if unused := next(filter(_is_given, _FOR_CURVES_ONLY), None):
+        raise ValueError(
+            f"--reach chooses its own sizes, so it takes no --{unused.replace('_', '-')}"
+        )
+    is_own = _is_given("distribution") or _is_given("noise")
+    family = curves[0].distributions[0] if is_own else None
+    shared = {
+        "errors": set(errors),
+        "seconds": limits.seconds if _is_given("seconds") else _STOP_SECONDS,
+    }
+    tunings = [
+        validate(Tuning, shared | {"method": one.method, "shape": one.shape}, "--reach")
+        for one in curves
+    ]
+    races = (race_of(*pair, family, limits) for pair in zip(curves, tunings, strict=True))
+    rows = pd.concat(races, ignore_index=True)
+    exponents = reach_exponents(rows)
+    write_reach(rows, exponents, destination)
+    if family and (rows["achieved_high"] < -rows["error"] / 5).any():
+        options.say("warning", "the excess error is clearly below 0, so --optimum may be too high")
+    record = {"reach": rows, "reach_exponents": exponents}
+    record = {key: json.loads(table.to_json(orient="records")) for key, table in record.items()}
+    return record, list(map(reach_line, record["reach"]))
 
 
 def _with_grid(given: dict[str, Any]) -> dict[str, Any]:
@@ -171,52 +247,3 @@ def _floor(runs: "pd.DataFrame", curve: "Curve") -> float:
     if curve.stop_seconds is None or not quickest > 0:
         return _LOWEST_FLOOR
     return min(max(_OVERHEADS * quickest, _LOWEST_FLOOR), _HIGHEST_FLOOR)
-
-
-def _outcomes(runs: "pd.DataFrame") -> dict[str, Any]:
-    finished = runs[runs["status"] == "ok"]
-    failed = runs[~runs["status"].isin(["ok", "skipped"])]
-    counts = failed.groupby(["status", "reason"], sort=False).size()
-    scored, last = finished["excess_error"].dropna(), finished[finished["x"] == finished["x"].max()]
-    within = int((scored <= finished["epsilon"][scored.index]).sum())
-    ends = last[["error_low", "error_high"]].dropna()
-    return {
-        "within_epsilon": within if len(scored) == len(finished) else None,
-        "last_error_interval": ends.median().round(6).tolist() if len(ends) else None,
-        "failures": [{"status": s, "reason": r, "runs": int(n)} for (s, r), n in counts.items()],
-    }
-
-
-def _time_lines(record: dict[str, Any]) -> list[str]:
-    from planelearn.study.config.axes import AXES
-
-    if record["exponent"] is None:
-        return [
-            f"time: no exponent: {record['sizes']} usable sizes are too few; the rest were too "
-            "quick to time, or failed. Try --at or --between."
-        ]
-    text = "time: exponent {exponent:.2f}, 95% interval {ci_low:.2f} to {ci_high:.2f}, "
-    text += "from {sizes} sizes"
-    if record["predicted"] is not None:
-        text += "; against {predicted:.3g}: {verdict} (tolerance {tolerance:g})"
-    label = AXES[record["vary"]].label.replace("ε", "eps")
-    return [text.format(**record), f"{label}: {record['x_min']:.3g} to {record['x_max']:.3g}"]
-
-
-def _error_lines(record: dict[str, Any]) -> list[str]:
-    error = "median error at the last size: {last_error:.4f}".format(**record)
-    if interval := record["last_error_interval"]:
-        error += ", estimated on fresh examples; 95% interval {:.4f} to {:.4f}".format(*interval)
-    if record["within_epsilon"] is None:
-        return [error, "for the excess error, state the best shape's error with --optimum"]
-    within = "excess error within eps: {within_epsilon} of {finished} runs"
-    within += "; its median at the last size is {last_excess_error:.2g}"
-    return [error, within.format(**record)]
-
-
-def _summary(record: dict[str, Any]) -> str:
-    lines = ["{name}, {shape} on {distribution}".format(**record)]
-    lines += ["{status} in {runs} runs: {reason}".format(**one) for one in record["failures"][:5]]
-    if record["finished"] == 0:
-        return "\n  ".join([*lines, "no run finished, so there is no exponent"])
-    return "\n  ".join([*lines, *_time_lines(record), *_error_lines(record)])

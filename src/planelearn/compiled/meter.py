@@ -54,6 +54,7 @@ event.register("numba:compiler_lock", clock)
 class Cost:
     seconds: float = 0.0
     operations: int = 0
+    modelled: int = 0  # of the operations: those that a formula gave, as no kernel counted them
     share: float = 1.0  # of the phase that was run
 
 
@@ -105,8 +106,16 @@ def phase(name: str) -> Iterator[None]:
 
 
 def count(operations: int) -> None:
+    """Steps that the running code has counted."""
     if (meter := _METER.get()) and meter.stopped_at is None:
         meter.phases[meter.inside or REST].operations += int(operations)
+
+
+def model(operations: int) -> None:
+    """As `count`, for a number that comes from a formula."""
+    count(operations)
+    if (meter := _METER.get()) and meter.stopped_at is None:
+        meter.phases[meter.inside or REST].modelled += int(operations)
 
 
 @contextmanager

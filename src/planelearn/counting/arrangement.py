@@ -14,7 +14,7 @@ import numpy as np
 
 from planelearn.compiled.jit import leaf
 from planelearn.compiled.lanes import lane_type
-from planelearn.compiled.meter import count, phase
+from planelearn.compiled.meter import model, phase
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.directions import (
     all_pairs,
@@ -45,18 +45,17 @@ def arrangement_bytes(size: int) -> int:
     return 36 * size * size
 
 
-def build_arrangement(sample: WeightedPoints, main_phase: str = "tables") -> Arrangement:
-    """What grows like s^2 is metered as `main_phase`."""
+def build_arrangement(sample: WeightedPoints) -> Arrangement:
     points, weights = sample.points, sample.weights.astype(lane_type(sample.mass))
     tree, aspect, pairs = _tree(sample.size), aspect_ratio(points), all_pairs(sample.size)
-    with phase(main_phase):
+    with phase("tables"):
         tails, heads, _ = edges_by_direction(points, *pairs, aspect)
         del pairs
         cells, root_cells = _link_cells(tree, weights, tails, heads)
         history, bookmarks = _record_heights(sample.size, tails, heads, root_cells)
         keys = np.empty(len(tails))
         _fill_keys(points, tails, heads, aspect, keys)
-        count(len(cells) + len(history) + bookmarks.size)
+        model(len(cells) + len(history) + bookmarks.size)
     return Arrangement(points, tails, heads, keys, aspect, cells, history, bookmarks)
 
 

@@ -6,7 +6,7 @@ most some weight holds, strictly inside, every point whose open halfplanes all h
 
 import numpy as np
 
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import model
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.frame import axis_units
 from planelearn.geometry.polygon import contains, convex_hull
@@ -25,7 +25,7 @@ def _depth(positives: WeightedPoints, point: Floats, units: Floats) -> int:
     # A halfplane can be turned, gaining nothing, until it starts at a point.
     turns = np.r_[angles, angles + 2 * np.pi]
     begins, ends = (turns.searchsorted(angles + turn) for turn in (_ROUNDING, np.pi - _ROUNDING))
-    count(positives.size * positives.size.bit_length())
+    model(positives.size * positives.size.bit_length())
     return int((totals[ends] - totals[begins]).min())
 
 

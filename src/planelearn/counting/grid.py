@@ -7,7 +7,7 @@ import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
 from planelearn.compiled.lanes import lane_type
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import count, model
 from planelearn.compiled.threads import map_pieces, spans
 from planelearn.counting.under_edges import EdgeWeights
 from planelearn.geometry.directions import Edges
@@ -36,7 +36,7 @@ def column_prefixes(points: Points, weights: Integers, cells: int) -> Integers:
     """[row, column]: the column's weight below that row. Two spare rows absorb rounding."""
     prefixes = np.zeros((cells + 2, cells), lane_type(2 * int(np.abs(weights).sum())))
     _fill_prefixes(points * cells, weights.astype(prefixes.dtype), prefixes)
-    count(len(points) + prefixes.size)
+    model(len(points) + prefixes.size)
     return prefixes
 
 

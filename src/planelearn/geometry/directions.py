@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import model
 from planelearn.geometry.frame import axis_units
 from planelearn.geometry.predicates import at, cross_sign
 from planelearn.geometry.types import Integers, Point, Points
@@ -47,7 +47,7 @@ def edges_by_direction(
     words = np.empty(len(tails), np.int64)
     _pack(points, tails, heads, aspect or aspect_ratio(points), index_bits, words)
     words.sort()
-    count(len(words) * len(words).bit_length())  # a library sort cannot be counted from inside
+    model(len(words) * len(words).bit_length())  # a library sort cannot be counted from inside
     edges = Edges(*(np.empty(len(words), np.int32) for _ in Edges._fields))
     _settle_ties(points, words, index_bits, *edges)
     return edges

@@ -149,6 +149,17 @@ def curve_figure(
     return figure if own_legends else shared_legend(figure, min(4, 1 + len(charts)))
 
 
+def captioned(
+    draw: Callable[[], Figure], title: str | None, inches: tuple[float, float] | None
+) -> Figure:
+    figure = draw()
+    if title:
+        figure.suptitle(title, parse_math=False)
+    if inches:
+        figure.set_size_inches(inches)
+    return figure
+
+
 def save(draw: Callable[[], Figure], *paths: Path) -> None:
     undated = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
     with style.context(_STYLE):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planelearn.compiled.meter import clock, count, tally
+from planelearn.compiled.meter import clock, model, tally
 from planelearn.compiled.threads import interruptible
 from planelearn.counting.sample import WeightedPoints, draw_net, from_labels
 from planelearn.geometry.polygon import convex_hull, no_vertices
@@ -57,7 +57,7 @@ class Method:
         self, sample: WeightedPoints, rng: np.random.Generator, net: Points | None
     ) -> Solution:
         share = float((sample.weights > 0).mean()) if sample.size else 0.0
-        count(sample.size)
+        model(sample.size)
         if share == 0:
             return Solution(EMPTY, 0)
         if net is None:

@@ -9,6 +9,7 @@ from planelearn.compiled.meter import (
     Meter,
     count,
     metering,
+    model,
     phase,
     search_over,
 )
@@ -85,7 +86,7 @@ def _clear_lines(sample: WeightedPoints, pivot: Floats) -> list[Points]:
     gains, turns = np.r_[-others.weights, others.weights][order].cumsum(), turns[order]
     widths = np.diff(turns, append=turns[:1] + 2 * np.pi)
     clear = np.flatnonzero(widths > _CLEARANCE * (np.spacing(np.abs(pivot) + units) / units).max())
-    count(sample.size * sample.size.bit_length())
+    model(sample.size * sample.size.bit_length())
     if len(clear) == 0:
         return []
     angle = (turns + widths / 2)[

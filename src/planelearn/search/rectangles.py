@@ -3,7 +3,7 @@
 import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
-from planelearn.compiled.meter import count, phase
+from planelearn.compiled.meter import model, phase
 from planelearn.compiled.threads import map_pieces, spans
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.region import EMPTY, Region
@@ -19,14 +19,14 @@ def between_cuts(sample: WeightedPoints, cuts: list[Floats], threads: int) -> So
     with phase("tables"):
         cells = np.zeros([2 * len(axis) + 1 for axis in cuts], np.int64)
         _tally(sample, cuts[0], cuts[1], cells)
-        count(sample.size)
+        model(sample.size)
     with phase("search"):
         found = map_pieces(
             lambda span: _best_block(cells, np.empty_like(cells[0]), *span),
             spans(len(cuts[0]), cells.size // 2),
             threads,
         )
-        count(len(cuts[0]) * (len(cuts[0]) + 1) // 2 * len(cells[0]))
+        model(len(cuts[0]) * (len(cuts[0]) + 1) // 2 * len(cells[0]))
     weight, left, right, low, high = max(found, key=lambda block: block[0])
     vertices = np.array([(x, y) for x in cuts[0][[left, right]] for y in cuts[1][[low, high]]])
     return Solution(Region(vertices) if weight > 0 else EMPTY, weight)
@@ -91,7 +91,7 @@ def rectangle_bound(sample: WeightedPoints, cuts: list[Floats], threads: int) ->
         below = np.minimum.accumulate(held[:, :-1] - lost[:, 1:], axis=1)
         return int((held[:, 1:] - lost[:, :-1] - below).max())
 
-    count(positive.size * len(positive) // 2)
+    model(positive.size * len(positive) // 2)
     return max(map_pieces(from_column, range(len(positive) - 1), threads))
 
 

@@ -36,6 +36,7 @@ class Rates:
     sample_exponent: float
     memory_exponent: float
     logs: Callable[[float, Sizes], float] = lambda x, sizes: 1.0  # that the bound hides, by x
+    phases: tuple[str, ...] = ("search",)  # of the meter, that the bound is about
     proved_net: Callable[[float, int], float] | None = None  # where the paper gives a number
 
 

@@ -1,9 +1,12 @@
 """The table of solvers. An entry gets the contract tests, curves, table rows and benchmarks."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from planelearn.search.task import Solution, Task
 from planelearn.solvers.contract import Solver
 from planelearn.solvers.shapes import Shape
 
@@ -62,3 +65,16 @@ def find_solver(method: str, shape: Shape) -> Solver:
 
 def learner_for(shape: Shape) -> Solver:
     return find_solver(shape.learner, shape)
+
+
+@contextmanager
+def solving_by(replacement: Callable[[Solver], Callable[[Task], Solution]]) -> Iterator[None]:
+    """Within the block, each solver's `solve` is what `replacement` gives for that solver."""
+    before = dict(SOLVERS)
+    SOLVERS.clear()
+    SOLVERS.update({replace(one, solve=replacement(one)): path for one, path in before.items()})
+    try:
+        yield
+    finally:
+        SOLVERS.clear()
+        SOLVERS.update(before)

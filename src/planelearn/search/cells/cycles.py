@@ -17,7 +17,7 @@ import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
 from planelearn.compiled.lanes import WIDTH, aligned_empty, highest_sum, load, max_plus, store
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import count, model
 from planelearn.compiled.threads import map_with_space, stop_if_abandoned
 from planelearn.geometry.types import Booleans, Integers
 from planelearn.search.cells.edges import HEAD, HIGH, KIND, LOW, SIDE, TAIL, TURN, CellEdges
@@ -67,7 +67,7 @@ def graph_of(edges: CellEdges, gains: Integers) -> Graph:
     on_border[table[table[:, KIND] < SIDE, :2]] = True
     later = np.flatnonzero(cells[1:] == cells[:-1]) + 1
     is_near = on_border[cells[later]]
-    count(4 * len(table))
+    model(4 * len(table))
     return Graph(
         *(order, targets[order], gains[order], runs, sources[order[runs[:-1]]], kinds),
         firsts=np.searchsorted(cells, np.arange(len(edges.cells) + 1)),

@@ -24,7 +24,7 @@ from planelearn.compiled.lanes import (
     store,
     unreachable,
 )
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import model
 from planelearn.compiled.threads import map_pieces, map_with_space, spans
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.polygon import convex_hull
@@ -236,7 +236,7 @@ class ConvexCells:
         arcs, gains = map(np.concatenate, zip(*chain(*pieces), strict=True))
         del pieces
         dx, dy = (axis[arcs[:, 1]] - axis[arcs[:, 0]] for axis in vertices.T.astype(np.int16))
-        count(3 * int(abs(dx).sum() + abs(dy).sum()))
+        model(3 * int(abs(dx).sum() + abs(dy).sum()))
         slopes = np.divide(dy, dx, out=np.full(len(dx), np.inf), where=dx != 0, dtype=float)
         # Steps in one direction come in the order that a walk takes them.
         is_lower = arcs[:, 0] < arcs[:, 1]
@@ -264,7 +264,7 @@ class ConvexCells:
             lambda: _new_space(len(vertices), len(arcs), self.dtype),
             min(self.threads, _MOST_THREADS),
         )
-        count(2 * len(arcs) * len(starts))
+        model(2 * len(arcs) * len(starts))
         self.level, self.vertices, self.arcs = self.level + 1, vertices, arcs
         self.through = np.max([space.through for space in spaces], axis=0)
         self.tops = np.zeros(len(vertices), np.int64)

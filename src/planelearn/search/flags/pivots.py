@@ -7,7 +7,7 @@ some better convex polygon has it as a vertex.
 
 import numpy as np
 
-from planelearn.compiled.meter import count, phase, tally
+from planelearn.compiled.meter import model, phase, tally
 from planelearn.compiled.threads import stop_if_abandoned
 from planelearn.counting.sample import WeightedPoints, find_points
 from planelearn.geometry.frame import axis_units
@@ -56,7 +56,7 @@ def improve(task: Task, vertices: Points, budget: float, among: Points | None = 
         for start in range(len(bounds)):
             stop_if_abandoned()
             best_through(edges, weights, start, bounds)
-            count(4 * len(edges.tails))
+            model(4 * len(edges.tails))
             # Bounds only rise, so a hopeless search shows itself early.
             _check_search(
                 int((bounds[is_open] > weight).sum()), relevant.size, task.corners, budget
@@ -85,7 +85,7 @@ def _search(task: Task, active: Booleans, pivots: Points, to_beat: int, budget: 
         is_pivot[find_points(part, pivots)[0]] = True
         with tally() as steps:
             region, bound = heaviest_kgon(task._replace(sample=part), part.points, is_pivot)
-            count(sample.size)
+            model(sample.size)
         spent += steps()
         caught = region.holds(sample.points) & ~active
         if not caught.any() or (bound or 0) <= to_beat:

@@ -17,7 +17,7 @@ import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
 from planelearn.compiled.lanes import WIDTH, load, max_plus, store
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import model
 from planelearn.compiled.threads import map_pieces
 from planelearn.counting.corners import CornerWeights
 from planelearn.counting.flags import Flags
@@ -51,7 +51,7 @@ def round_gains(flags: Flags, gains: CornerWeights, tolerance: int, threads: int
 
     lists = map_pieces(round_tables, range(pivots), threads)
     firsts += np.cumsum([0, *map(len, lists[:-1])])[:, None, None]
-    count(int(flags.halves.sum()) ** 2)
+    model(int(flags.halves.sum()) ** 2)
     return Changes(firsts, np.concatenate(lists))
 
 

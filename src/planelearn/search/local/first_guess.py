@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planelearn.compiled.meter import count, phase
+from planelearn.compiled.meter import model, phase
 from planelearn.counting.sample import WeightedPoints, draw_net
 from planelearn.counting.thinning import in_positive_surroundings, lightened, thinned
 from planelearn.geometry.polygon import contains, convex_hull, no_vertices, sorted_distinct
@@ -49,7 +49,7 @@ def _zoom(task: Task, rng: np.random.Generator, window: WeightedPoints) -> Candi
         net = [best.vertices, *(draw_net(pool, _NET // len(pools), rng) for pool in pools)]
         distinct = sorted_distinct(np.concatenate(net))
         vertices = best_on_net(task, distinct, lightened(part), len(distinct))
-        count(2 * sample.size)
+        model(2 * sample.size)
         if (weight := sample.weight_in(vertices)) > best.weight:
             best = Candidate(vertices, weight)
         if len(vertices) < 3:
@@ -92,5 +92,5 @@ def _best_kgon(task: Task, net: Points, around: Points, rng: np.random.Generator
     near = contains(scaled(around, 1.5), task.sample.points)
     part = lightened(thinned(task.sample, _SAMPLE, rng, near))
     vertices = best_on_net(task, net, part, len(net))
-    count(3 * task.sample.size)
+    model(3 * task.sample.size)
     return Candidate(vertices, task.sample.weight_in(vertices))

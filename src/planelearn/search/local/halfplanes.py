@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import model
 from planelearn.counting.sample import draw_net
 from planelearn.counting.thinning import thinned
 from planelearn.geometry.halfplane import box_around, heights
@@ -34,7 +34,7 @@ def good_halfplane(task: Task) -> Solution:
         net += [draw_net(side, _NET, rng) for side in sides if side.size]
         distinct, part = sorted_distinct(np.concatenate(net)), thinned(strip, _SAMPLE, rng)
         found = heaviest_halfplane(part, distinct, np.arange(len(distinct)), task.threads)
-        count(3 * sample.size)
+        model(3 * sample.size)
         lines = [line for line in (best.region.line, found.region.line) if line is not None]
         best = best_line(sample, lines)
         assert best.region.line is not None

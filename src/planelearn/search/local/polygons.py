@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import model
 from planelearn.compiled.progress import tracked
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.polygon import contains, convex_hull
@@ -48,7 +48,7 @@ def _from_convex(
 def _quick_convex(task: Task) -> Solution | None:
     hull = convex_hull(task.sample.positives)
     relevant = task.sample.where(contains(hull, task.sample.points))
-    count(task.sample.size)
+    model(task.sample.size)
     if relevant.weights.min() > 0:
         return Solution(Region(hull), relevant.positive_mass)
     if len(hull) == 2:

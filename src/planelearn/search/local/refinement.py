@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import model
 from planelearn.compiled.threads import stop_if_abandoned
 from planelearn.counting.sample import WeightedPoints, draw_net, merge_duplicates
 from planelearn.counting.thinning import LIGHT_MASS, lightened, thinned
@@ -62,9 +62,9 @@ def refine(
             scaled(vertices, 1 - width), scaled(vertices, 1 + width)
         ):
             pool = _band(task.sample, vertices, _POOL_WIDTHS * width)
-            count(task.sample.size)
+            model(task.sample.size)
         band = _band(pool.sample, vertices, width)
-        count(pool.sample.size)
+        model(pool.sample.size)
         if pool.sample.size > 4 * _POOL_WIDTHS * band.sample.size:
             pool = _band(pool.sample, vertices, _POOL_WIDTHS * width)
         held = band.sample.weight_in(vertices)

@@ -6,7 +6,7 @@ a first normal, the greedy choice of each next one goes furthest, and every firs
 
 import numpy as np
 
-from planelearn.compiled.meter import count
+from planelearn.compiled.meter import model
 from planelearn.geometry.frame import axis_units
 from planelearn.geometry.polygon import convex_hull, no_vertices
 from planelearn.geometry.reshaping import centroid
@@ -51,7 +51,7 @@ def separating_kgon(vertices: Points, outside: Points, corners: int) -> Points:
         caught = np.flatnonzero(is_caught)
         is_active[caught[np.argsort(distances[caught], kind="stable")[:_FIRST_POINTS]]] = True
         arcs = _arcs(polygon, others[is_active])
-        count(int(is_active.sum()) * len(polygon) + corners * len(others))
+        model(int(is_active.sum()) * len(polygon) + corners * len(others))
         if _piercing(*arcs, corners, _MARGINS[-1]) is None:
             break
         tries = (_piercing(*arcs, corners, margin) for margin in _MARGINS)

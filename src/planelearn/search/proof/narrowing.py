@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from planelearn.compiled.meter import count, tally
+from planelearn.compiled.meter import model, tally
 from planelearn.geometry.halfplane import box_around, clip
 from planelearn.geometry.polygon import convex_hull
 from planelearn.geometry.region import EMPTY, Region
@@ -58,7 +58,7 @@ class Standing:
         return self.weight + self.allowed
 
     def offer(self, region: Region) -> None:
-        count(self.task.sample.size)
+        model(self.task.sample.size)
         if (weight := Solution(region).weight(self.task.sample)) > self.weight:
             self.region, self.weight = region, weight
 

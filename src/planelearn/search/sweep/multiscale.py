@@ -11,7 +11,7 @@ import math
 import numpy as np
 
 from planelearn.compiled.jit import leaf
-from planelearn.compiled.meter import count, phase
+from planelearn.compiled.meter import model, phase
 from planelearn.compiled.threads import map_pieces, spans
 from planelearn.counting.grid import grid_weight_under
 from planelearn.geometry.directions import (
@@ -68,7 +68,7 @@ def sweep_short_edges(task: Task, reach: float, follows_rows: bool = False) -> S
         return Solution(Region(task.net[order[rough.vertices]]))
     with phase("band"):
         distances, kept = np.abs(side_distances(outline, net)), rough.vertices
-        count(len(net) * len(outline))
+        model(len(net) * len(outline))
         if follows_rows:  # a row of pixels along one side would fill the band, and change nothing
             distances[distances < _ON_A_SIDE] = np.inf
             kept = kept[(net[kept, None] == outline).all(axis=2).any(axis=1)]

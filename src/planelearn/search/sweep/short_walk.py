@@ -7,7 +7,7 @@ import numpy as np
 
 from planelearn.compiled.jit import leaf
 from planelearn.compiled.lanes import WIDTH, aligned_empty, load, max_plus, store, unreachable
-from planelearn.compiled.meter import count, phase
+from planelearn.compiled.meter import model, phase
 from planelearn.compiled.threads import map_pieces
 from planelearn.counting.under_edges import EdgeWeights
 from planelearn.geometry.directions import Edges
@@ -33,11 +33,11 @@ def heaviest_short_walk(edges: Edges, weights: EdgeWeights, starts: int, corners
 
     with phase("search"):
         totals = np.concatenate(map_pieces(weigh, range(0, starts, WIDTH), threads=1))
-        count(corners * live_steps(edges, len(weights.vertices))[:starts].sum())
+        model(corners * live_steps(edges, len(weights.vertices))[:starts].sum())
     if totals.max() <= 0:
         return Walk(np.empty(0, np.int64), 0)
     with phase("trace"):
-        count(2 * corners * len(edges.tails))
+        model(2 * corners * len(edges.tails))
         return Walk(_trace(edges, weights, int(totals.argmax()), corners), int(totals.max()))
 
 

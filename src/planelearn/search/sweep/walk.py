@@ -12,7 +12,7 @@ import numpy as np
 
 from planelearn.compiled.jit import leaf
 from planelearn.compiled.lanes import WIDTH, aligned_empty, load, max_plus, store, unreachable
-from planelearn.compiled.meter import count, phase, search_over
+from planelearn.compiled.meter import model, phase, search_over
 from planelearn.compiled.threads import map_pieces
 from planelearn.counting.under_edges import EdgeWeights
 from planelearn.geometry.directions import Edges
@@ -44,11 +44,11 @@ def heaviest_walk(
 
     with search_over(pieces, len(pieces), _FEWEST_PIECES, pick) as chosen:
         totals, tried = np.concatenate(map_pieces(weigh, chosen, threads)), np.concatenate(chosen)
-        count(steps[tried].sum())
+        model(steps[tried].sum())
     if totals.max() <= 0:
         return Walk(np.empty(0, np.int64), 0)
     with phase("trace"):
-        count(2 * len(edges.tails))
+        model(2 * len(edges.tails))
         return Walk(_trace(edges, weights, int(tried[totals.argmax()])), int(totals.max()))
 
 

@@ -1,7 +1,7 @@
 """The paper's Algorithm 2: the heaviest island of a net, by the fan programme.
 
-1. Build the triangle structure on the sample. Its s^2 is the bound's epsilon^-5, so this is the
-   phase called `search`.
+1. Build the triangle structure on the sample. Its s^2 is the bound's epsilon^-5, so Table 1 judges
+   these tables together with the search.
 2. A triangle's query is one for each of its sides. Make those once for each pair of net points.
 3. Run the fan programme on the triangles' weights.
 
@@ -28,14 +28,14 @@ from planelearn.solvers.contract import Rates, Solver
 
 
 def solve(task: Task) -> Solution:
-    net, structure = sorted_distinct(task.net), build_arrangement(task.sample, main_phase="search")
+    net, structure = sorted_distinct(task.net), build_arrangement(task.sample)
     with phase("tables"):
         gains, pieces = np.zeros((len(net), len(net)), np.int64), spans(len(net), 300 * len(net))
         count(
             sum(map_pieces(lambda span: _weigh(structure, net, gains, *span), pieces, task.threads))
         )
         edges = all_edges_by_direction(net)
-    with phase("fans"):
+    with phase("search"):
         found = fan_over(net, edges, gains, find_points(task.sample, net)[1], 0, task.threads)
     return found if holds_all_positives(net, task.sample) else found._replace(bound=None)
 
@@ -65,6 +65,7 @@ SOLVER = Solver(
         time_exponent=lambda k: 5,
         sample_exponent=2.5,
         memory_exponent=5,
+        phases=("tables", "search"),
         logs=lambda x, z: max(1.0, math.log(x)) ** 2 * math.log2(z.sample + 1),
     ),
     default_net=lambda k: 150,

@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from planelearn.compiled.jit import kernel, leaf
-from planelearn.compiled.meter import count, phase
+from planelearn.compiled.meter import count, model, phase
 from planelearn.compiled.threads import map_pieces
 from planelearn.geometry.frame import axis_units
 from planelearn.geometry.halfplane import box_around
@@ -51,7 +51,7 @@ def solve(task: Task) -> Solution:
     with phase("search"):
         found = map_pieces(search, [[0, 1], [1, 0]], task.threads)
         count(sum(steps for _, _, steps in found))
-    count(3 * sample.size)
+    model(3 * sample.size)
     lines = [line for _, line, _ in found if (line[0] != line[1]).any()]
     return best_line(sample, [*lines, box_around(sample.points)[:2]])
 

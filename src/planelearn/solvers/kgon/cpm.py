@@ -11,7 +11,7 @@ import math
 import numpy as np
 
 from planelearn.compiled.jit import leaf
-from planelearn.compiled.meter import count, phase
+from planelearn.compiled.meter import model, phase
 from planelearn.compiled.threads import map_pieces
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.frame import axis_units
@@ -45,7 +45,7 @@ def solve(task: Task) -> Solution:
     def trained(part: WeightedPoints, chosen: list[tuple[float, float]]) -> list[Points]:
         order = rng.choice(part.size, updates, p=np.abs(part.weights) / part.mass)
         with phase("search"):
-            count(len(chosen) * updates * task.corners)
+            model(len(chosen) * updates * task.corners)
             return map_pieces(
                 lambda setting: _polygon(_descend(part, order, task.corners, *setting), box),
                 chosen,

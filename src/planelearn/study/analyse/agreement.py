@@ -14,6 +14,10 @@ _COUNTED = {
         ("sample_size", "net_size", "operations", "excess_error", "vertices"),
     ),
     "phases": ((*_CURVE, "epsilon", "seed", "phase"), ("operations", "share_run")),
+    "reach_errors": (
+        ("method", "shape", "error", "family", "seed"),
+        ("examples", "net", "own_excess", "stand_in_excess"),
+    ),
     "real": (("dataset", "shape", "method", "split"), ("errors", "held_out_error", "vertices")),
     "splitting": (("resolution", "height", "distribution"), ("splits", "operations")),
     "claims": (("source", "claim"), ("measured", "trials", "verdict")),

@@ -14,34 +14,50 @@ _FACTS = ["group", "method", "shape", "proved", "bound"]
 _COLUMNS = [
     *(*_FACTS, "measure", "exponent", "ci_low", "ci_high", "epsilon_min", "epsilon_max", "verdict"),
     *("intercept", "decades", "sampled", "distribution", "tolerance"),
+    *("raw_exponent", "raw_ci_low", "raw_ci_high", "modelled"),
 ]
 _IMPROVEMENTS = [
     *("shape", "prior", "paper", "measure", "claimed", "difference", "ci_low", "ci_high", "verdict")
 ]
 
 
-def scaled_up(rows: pd.DataFrame, measure: str) -> pd.Series:
-    """The cost of the whole phase, with the bound's named logs divided out."""
-    return rows[measure].astype(float) / rows["share_run"] / rows["log_factor"]
+def judged_costs(phases: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    """A row for each run: the cost of the phases that its bound is about, scaled up to whole."""
+    is_judged = phases.get("is_judged", phases["phase"] == "search")  # older files lack the column
+    rows = phases[is_judged.astype(bool)].reindex(columns=phases.columns.union(["modelled"]))
+    costs = ["operations", "seconds", "modelled"]
+    rows[costs] = rows[costs].astype(float).div(rows["share_run"], axis=0)
+    runs = rows.groupby(["method", "shape", *keys, "epsilon", "seed"], sort=False)
+    totals = runs[costs].sum(min_count=1).join(runs["share_run"].min())
+    return runs.first().assign(**totals).reset_index()
 
 
 def _tolerance(bound: float, measure: str) -> float:
     return min(MEASURES[measure] * bound, _LARGEST_TOLERANCE)
 
 
-def _fit(search: pd.DataFrame, measure: str) -> dict[str, Any]:
-    if (search["status"] != "ok").any():  # a shorter window would depend on the machine
+def _law(runs: pd.DataFrame, costs: pd.Series) -> PowerLaw:
+    sizes = costs.groupby(1 / runs["epsilon"])
+    return fit_power_law(list(sizes.groups), [values.to_numpy() for _, values in sizes])
+
+
+def _fit(runs: pd.DataFrame, measure: str) -> dict[str, Any]:
+    """`exponent` has the bound's named logs divided out, and `raw_exponent` is as measured."""
+    if (runs["status"] != "ok").any():  # a shorter window would depend on the machine
         return {"verdict": "inconclusive"}
-    costs = scaled_up(search, measure)
-    sizes = costs[costs > 0].groupby(1 / search["epsilon"])
-    if sizes.ngroups < FEWEST_SIZES:
+    runs, bound = runs[runs[measure] > 0], runs["bound"].iloc[0]
+    if runs["epsilon"].nunique() < FEWEST_SIZES:
         return {"verdict": "inconclusive"}
-    law = fit_power_law(list(sizes.groups), [values.to_numpy() for _, values in sizes])
-    bound = search["bound"].iloc[0]
-    return law.as_record() | {
+    raw, law = _law(runs, runs[measure]), _law(runs, runs[measure] / runs["log_factor"])
+    typical = runs.groupby("epsilon")[measure].median()
+    modelled = runs["modelled"].sum() / runs["operations"].sum()
+    return {
+        **law.as_record(),
+        **{f"raw_{name}": value for name, value in raw.as_record().items()},
         "tolerance": round(_tolerance(bound, measure), 3),
         "verdict": verdict(law, bound, _tolerance(bound, measure)),
-        "decades": round(math.log10(sizes.median().iloc[-1] / sizes.median().iloc[0]), 1),
+        "decades": round(math.log10(typical.iloc[0] / typical.iloc[-1]), 1),
+        "modelled": round(modelled, 3) if measure == "operations" else 0,
     }
 
 
@@ -49,7 +65,7 @@ def fit_bounds(phases: pd.DataFrame, *keys: str) -> pd.DataFrame:
     """A row for each learner, shape, further key and measure."""
     if phases.empty:
         return pd.DataFrame(columns=[*keys, *_COLUMNS])
-    curves = phases[phases["phase"] == "search"].groupby(["method", "shape", *keys], sort=False)
+    curves = judged_costs(phases, *keys).groupby(["method", "shape", *keys], sort=False)
     rows = (
         search[[*_FACTS, *keys, "distribution"]].iloc[0].to_dict()
         | {"epsilon_min": search["epsilon"].min(), "epsilon_max": search["epsilon"].max()}

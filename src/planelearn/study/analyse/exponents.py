@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from planelearn.study.analyse.accuracy import accuracy
 from planelearn.study.config.axes import as_curves
 from planelearn.timing.growth import as_tolerance
 from planelearn.timing.power_law import fit_power_law, slope, verdict
@@ -15,6 +16,7 @@ COLUMNS = [
     *("sample_theory", "sample_exponent", "top_exponent", "group", "cpu"),
     *("name", "vary", "x_min", "x_max", "tolerance"),
     *("finished", "within_epsilon", "last_error", "last_excess_error", "excess_exponent"),
+    *("last_sample_size", "stopped", "telling", "within_telling"),
 ]
 _FEWEST_SIZES, _TOP_SIZES = 3, 4
 _TOLERANCE = 0.1  # as a share of the expected slope
@@ -63,13 +65,19 @@ def _fit_curve(curve: pd.DataFrame, measure: str) -> dict[str, object]:
 
 def _accuracy(curve: pd.DataFrame) -> dict[str, object]:
     finished = curve[curve["status"] == "ok"]
-    errors = finished.reindex(columns=["x", "epsilon", "error", "excess_error"]).astype(float)
+    errors = finished.reindex(
+        columns=["x", "epsilon", "error", "excess_error", "sample_size"]
+    ).astype(float)
     record: dict[str, object] = {"finished": len(finished)}
+    if len(failed := curve[curve["status"] != "ok"]):
+        record["stopped"] = "{status}: {reason}".format(**failed.iloc[0])
     if len(finished):
         typical = errors.groupby("x").median()
         record |= typical.iloc[-1].round(6).add_prefix("last_").to_dict()
         if (excess := typical["excess_error"]).notna().any():
             record["within_epsilon"] = int((errors["excess_error"] <= errors["epsilon"]).sum())
+            cells = accuracy(finished).query("verdict != 'trivial'")
+            record |= {"telling": cells["runs"].sum(), "within_telling": cells["within"].sum()}
         if len(excess) >= _FEWEST_SIZES and (excess > 0).all():
             record["excess_exponent"] = round(slope(excess.index, excess), 3)
     return record

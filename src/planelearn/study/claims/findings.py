@@ -57,9 +57,14 @@ class Finding(NamedTuple):
     claim: str
     expected: Range
     measured: Estimate
+    passed_by: str = ""  # a trivial rival that confirms it too
 
     @property
     def verdict(self) -> str:
+        return "trivial" if self.passed_by and self._judged == "confirmed" else self._judged
+
+    @property
+    def _judged(self) -> str:
         (low, high, power), found = self.expected, self.measured
         if power is not None:
             judged = verdict(PowerLaw(found.value, found.low, found.high, 0), power, high - power)

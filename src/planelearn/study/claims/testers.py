@@ -7,6 +7,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -38,14 +39,14 @@ def tester_from_learner(
 ) -> Report:
     epsilon = 0.4  # the empty set errs on more than 3/4 of that
     for shape, target in (("triangle", "triangle"), ("4-gon", "4-gon"), ("convex", "disc")):
-        for name, flips, expected in (
-            ("of the class", 0, claim.at_least(2 / 3)),
-            (f"at distance ε = {epsilon}", distance * epsilon, claim.at_most(1 / 3)),
-        ):
-            problem, runs = flipped(target, flips), range(10 + trials // 10)
-            accepted = rate([ggr98_accepts(problem, shape, epsilon, rng, learner) for _ in runs])
-            text = f"GGR98's tester for {shape} accepts a figure {name}: rate"
-            yield Finding("Section 1.2", text, expected, accepted)
+        rates, runs = [], range(10 + trials // 10)
+        for flips, right in ((0, True), (distance * epsilon, False)):
+            accepts = partial(ggr98_accepts, flipped(target, flips), shape, epsilon, rng, learner)
+            rates.append(rate([accepts() == right for _ in runs]))
+        text = (
+            f"GGR98's tester for {shape} is right, at the worse of distances 0 and {epsilon}: rate"
+        )
+        yield Finding("Section 1.2", text, claim.at_least(2 / 3), min(rates))
 
 
 def has_witness(points: Points, labels: Booleans) -> bool:
@@ -80,9 +81,13 @@ def hull_tester(
     yield claim.violations(source, "The hull tester accepts every convex figure", wrong)
     for epsilon in (0.1, 0.005):
         text = (
-            f"It rejects at distance ε = {epsilon}, from {_HULL_CONSTANT:g} ε^(−4/3) examples: rate"
+            f"From {_HULL_CONSTANT:g} ε^(−4/3) examples, it rejects at distance ε = {epsilon} and "
+            "accepts a disc: rate"
         )
-        found = rate(rejections(_frayed_disc(epsilon), epsilon))
+        far, near = (
+            rejections(one, epsilon) for one in (_frayed_disc(epsilon), flipped("64-gon", 0))
+        )
+        found = rate(np.array(far) & ~np.array(near))
         yield Finding(source, text, claim.at_least(2 / 3), found)
     text = "It is not tolerant: at ε = 0.05 it rejects a disc at distance 0.01: rate"
     found = rate(rejections(flipped("disc", 0.01), 0.05))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -14,15 +15,17 @@ from planelearn.study.claims.findings import (
     Rng,
     Series,
     at_least,
-    at_most,
     growth_rate,
     guide,
 )
 from planelearn.study.harness.intervals import mean, rate
 
 _SHAPES = {"convex": "disc", "triangle": "triangle", "4-gon": "4-gon", "5-gon": "5-gon"}
-# With these, answering as if the empty set were the nearest shape fails on every target.
-_DELTA, _EPSILON, _CLOSE, _FAR = 0.3, 0.3, 0.02, 0.33
+# The paper's learners. No constant is within epsilon of both distances, and answering as if the
+# empty set were the nearest shape fails at the first.
+_METHODS = {shape: "islands" if shape == "convex" else "reference-kgons" for shape in _SHAPES}
+_DELTA, _EPSILON, _DISTANCES = 0.3, 0.24, (0, 0.5)
+_CLOSE, _FAR = 0.02, 0.33
 # Method, shape, the exponent claimed, and the range of 1 / epsilon that can be run.
 _COSTS = (
     ("reference-kgons", "triangle", 6, (1.3, 2.4)),
@@ -40,33 +43,35 @@ def distance_error(
     trials: int, rng: Rng, estimator: Callable[..., float] = estimate_distance
 ) -> Report:
     panel = Panel("Distance estimate", "true distance", "mean error", "linear linear")
-    distances, options = [0, 0.2, 0.4], {"epsilon": _EPSILON, "delta": _DELTA}
     for shape, target in _SHAPES.items():
+        run = partial(estimator, epsilon=_EPSILON, delta=_DELTA, method=_METHODS[shape], threads=1)
         errors = [
-            [estimator(problem, shape, seed=s, **options) - flips for s in _seeds(trials, rng)]
-            for flips, problem in ((flips, flipped(target, flips)) for flips in distances)
+            [run(flipped(target, flips), shape, seed=seed) - flips for seed in _seeds(trials, rng)]
+            for flips in _DISTANCES
         ]
-        claim = f"Distance to {shape} within ε = {_EPSILON}: rate"
-        yield Finding("Section 1.2", claim, at_least(1 - _DELTA), rate(np.abs(errors) <= _EPSILON))
-        yield Series(panel, shape, distances, [mean(values) for values in errors])
-    yield guide(panel, "ε", distances, _EPSILON)
+        claim = f"Distance to {shape} within ε = {_EPSILON}, at the worse of 0 and 1/2: rate"
+        rates = [rate(np.abs(own) <= _EPSILON) for own in errors]
+        yield Finding("Section 1.2", claim, at_least(1 - _DELTA), min(rates))
+        yield Series(panel, shape, _DISTANCES, [mean(values) for values in errors])
+    yield guide(panel, "ε", _DISTANCES, _EPSILON)
 
 
 def acceptance(trials: int, rng: Rng, tester: Callable[..., bool] = tolerant_test) -> Report:
-    panel = Panel("Tolerant tester", "true distance", "acceptance rate", "linear linear")
-    distances = np.linspace(_CLOSE, _FAR, 4).tolist()
-    options = {"close": _CLOSE, "far": _FAR, "delta": _DELTA}
+    panel = Panel("Tolerant tester", "true distance", "rate of right answers", "linear linear")
     for shape, target in _SHAPES.items():
+        run = partial(
+            tester, close=_CLOSE, far=_FAR, delta=_DELTA, method=_METHODS[shape], threads=1
+        )
         rates = [
-            rate([tester(problem, shape, seed=seed, **options) for seed in _seeds(trials, rng)])
-            for problem in (flipped(target, flips) for flips in distances)
+            rate([run(flipped(target, flips), shape, seed=s) == right for s in _seeds(trials, rng)])
+            for flips, right in ((_CLOSE, True), (_FAR, False))
         ]
-        claim = f"Accepted as {shape} at distance"
-        yield Finding("Section 1.2", f"{claim} {_CLOSE}: rate", at_least(1 - _DELTA), rates[0])
-        yield Finding("Section 1.2", f"{claim} {_FAR}: rate", at_most(_DELTA), rates[-1])
-        yield Series(panel, shape, distances, rates)
-    yield guide(panel, "at least, up to close", [0, _CLOSE], 1 - _DELTA)
-    yield guide(panel, "at most, from far on", [_FAR, _FAR + _CLOSE], _DELTA)
+        claim = (
+            f"The tester for {shape} is right, at the worse of distances {_CLOSE} and {_FAR}: rate"
+        )
+        yield Finding("Section 1.2", claim, at_least(1 - _DELTA), min(rates))
+        yield Series(panel, shape, [_CLOSE, _FAR], rates)
+    yield guide(panel, "at least", [_CLOSE, _FAR], 1 - _DELTA)
 
 
 def distance_costs(trials: int, rng: Rng, factor: float = 1) -> Report:

@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Collection, Iterable
-from dataclasses import replace
-from functools import cache
+from contextlib import AbstractContextManager
+from functools import cache, partial
 from importlib.metadata import packages_distributions, version
 from pathlib import Path
 from typing import NoReturn
@@ -12,7 +12,7 @@ from planelearn.compiled.sources import PACKAGE, imported_names, imports_from, w
 from planelearn.datasets.planted import split_rate
 from planelearn.learning.sizes import CALIBRATED, constants_for
 from planelearn.solvers.contract import Solver
-from planelearn.solvers.registry import SOLVERS, find_solver, learner_for
+from planelearn.solvers.registry import SOLVERS, find_solver, learner_for, solving_by
 from planelearn.solvers.shapes import Shape, parse_shape
 from planelearn.study.config.curve import Curve
 from planelearn.study.harness.user_code import file_of, is_reference
@@ -83,13 +83,12 @@ def curve_constants(curve: Curve) -> list[list[float]]:
     return [list(constants_for(_solver(curve, shape), shape)) for shape in map(parse_shape, shapes)]
 
 
-def allow_only(files: Collection[str]) -> None:
-    """Make every solver whose file is not among these fail, so that no rule can leave one out."""
+def _refuse(name: str, _: object) -> NoReturn:
+    raise LookupError(f"the job runs {name}, so add that to the `methods` of its rule")
+
+
+def allowing_only(files: Collection[str]) -> AbstractContextManager[None]:
+    """Every solver whose file is not among these fails, so that no rule can leave one out."""
     named = {Path(file).resolve() for file in files}
-    for solver, path in list(SOLVERS.items()):
-
-        def refuse(*_: object, name: str = solver.name) -> NoReturn:
-            raise LookupError(f"the job runs {name}, so add that to the `methods` of its rule")
-
-        del SOLVERS[solver]
-        SOLVERS[solver if path.resolve() in named else replace(solver, solve=refuse)] = path
+    allowed = {solver for solver, path in SOLVERS.items() if path.resolve() in named}
+    return solving_by(lambda one: one.solve if one in allowed else partial(_refuse, one.name))

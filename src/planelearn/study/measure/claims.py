@@ -1,9 +1,11 @@
 """Run one family of checks of the paper's and the tutorial's claims."""
 
+import inspect
 import traceback
 import warnings
 import zlib
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 
 import numpy as np
@@ -13,6 +15,7 @@ from planelearn.learning.fitting import EmptyRegionWarning
 from planelearn.learning.guarantee import NoGuaranteeWarning
 from planelearn.study.claims.families import FAMILIES, Family
 from planelearn.study.claims.findings import Finding, Report, Series
+from planelearn.study.claims.trivial import with_trivial_rivals
 from planelearn.study.config.sections import Limits, Trials
 from planelearn.study.measure import Tables
 
@@ -21,7 +24,7 @@ Settings = Trials
 
 _COLUMNS = [
     *("family", "claim", "source", "expected", "measured", "ci_low", "ci_high", "trials"),
-    *("verdict", "check"),
+    *("verdict", "check", "passed_by"),
 ]
 
 
@@ -42,7 +45,7 @@ def run_check(check: Check, trials: int, **trusted: object) -> Report:
 def _claim_row(finding: Finding) -> dict[str, object]:
     measured = zip(("measured", "ci_low", "ci_high", "trials"), finding.measured, strict=True)
     stated = {"claim": finding.claim, "source": finding.source, "expected": str(finding.expected)}
-    return {**stated, **dict(measured), "verdict": finding.verdict}
+    return {**stated, **dict(measured), "verdict": finding.verdict, "passed_by": finding.passed_by}
 
 
 def _line_rows(series: Series) -> list[dict[str, object]]:
@@ -58,7 +61,8 @@ def measure(settings: Settings, limits: Limits, family: str) -> Tables:
     for check in checks_of(FAMILIES[family]):
         source = {"check": check.__name__}
         try:
-            for item in run_check(check, settings.trials):
+            run = partial(run_check, check, settings.trials)
+            for item in with_trivial_rivals(run, inspect.signature(check).parameters):
                 if isinstance(item, Finding):
                     claims.append(named | _claim_row(item) | source)
                 else:

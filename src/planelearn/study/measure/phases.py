@@ -24,7 +24,7 @@ Row = dict[str, Any]
 COLUMNS = [
     *("method", "shape", "distribution", "epsilon", "seed", "phase", "seconds", "operations"),
     *("share_run", "log_factor", "sample_size", "net_size", "group", "proved", "bound", "status"),
-    "own_constants",
+    *("own_constants", "is_judged", "modelled"),
 ]
 _SAMPLING_COLUMNS = [
     *(*COLUMNS[:5], "share_run", "operations", "estimated_operations", "seconds"),
@@ -68,12 +68,14 @@ def _phase_rows(cell: Cell, operations: float) -> list[Row]:
     logs = method.solver.rates.logs(
         1 / cell.epsilon, Sizes(size, method.net_size, method.shape.corners, 0)
     )
+    judged = method.solver.rates.phases
     return [
         _facts(cell)
         | {"phase": name, "operations": cost.operations, "status": "ok"}
         | {"seconds": float(f"{cost.seconds:.4g}")}
         | {"share_run": float(f"{cost.share:.6g}")}
-        | {"log_factor": float(f"{logs:.6g}") if name == "search" else 1}
+        | {"is_judged": name in judged, "modelled": cost.modelled}
+        | {"log_factor": float(f"{logs:.6g}") if name in judged else 1}
         for name, cost in meter.phases.items()
     ]
 
@@ -87,7 +89,9 @@ def _in_one_worker(
         limits.seconds * len(cells),
         limits.megabytes,
     )
-    return outcome.value or [_facts(cells[0]) | {"phase": "search", "status": outcome.status}]
+    return outcome.value or [
+        _facts(cells[0]) | {"phase": "search", "is_judged": True, "status": outcome.status}
+    ]
 
 
 def _cells(curve: Curve, epsilon: float, seeds: int) -> list[Cell]:
@@ -132,7 +136,7 @@ def _planted_rows(curve: Curve, window: Window, limits: Limits) -> Iterator[Row]
     bound = _facts(_cells(curve, 0.5, 1)[0])["bound"]
     for shift in (-1, 1):
         rows = _window_rows(curve, shorter, limits, 1 + shift / bound)
-        yield from (row | {"planted": bound + shift} for row in rows if row["phase"] == "search")
+        yield from (row | {"planted": bound + shift} for row in rows if row["is_judged"])
 
 
 def measure(curve: Curve, limits: Limits) -> Tables:

@@ -19,8 +19,8 @@ from planelearn.io.figures import (
 )
 from planelearn.learning.amplify import BASE_FAILURE
 from planelearn.learning.drawing import draw_polygon, scatter_examples
+from planelearn.study.analyse.accuracy import accuracy
 from planelearn.study.config.axes import as_curves
-from planelearn.study.harness.intervals import rate
 from planelearn.study.harness.user_code import is_reference
 from planelearn.study.report.blocks import Block, Chapter, Plot, Summary, Table
 from planelearn.study.report.results import Results
@@ -36,11 +36,10 @@ _MOST_PANELS = 12
 
 
 def _scored(results: Results) -> pd.DataFrame:
-    """Repetitions whose excess error is known, with whether each was within its epsilon."""
+    """Repetitions whose excess error is known, each with its kind of noise."""
     runs = as_curves(results["runs"]).dropna(subset="excess_error")
     noise = runs["distribution"].str.extract(r"/(\w+)")[0]
     return runs.assign(
-        success=runs["excess_error"] <= runs["epsilon"],
         noise=noise.mask(runs["distribution"].map(is_reference).astype(bool), "own"),
     )
 
@@ -61,17 +60,40 @@ def _excess_figure(results: Results) -> Figure:
 
 
 def _success_figure(results: Results) -> Figure:
-    charts = []
-    for method, runs in _scored(results).groupby("method", sort=False):
-        cells = runs.groupby("epsilon")["success"]
-        epsilons, (shares, low, high, _) = list(cells.groups), zip(*cells.apply(rate), strict=True)
+    charts, cells = [], accuracy(results["runs"]).query("verdict != 'trivial'")
+    for method, own in cells.groupby("method", sort=False):
+        style = method_style(method) | {"label": None, "linestyle": "", "alpha": 0.6}
+        ends = [own["epsilon"].min() / 1.1, own["epsilon"].max() * 1.1]
         lines = [
-            Line(epsilons, shares, method_style(method) | {"label": None}, (low, high)),
-            guide_line(epsilons, np.full(len(epsilons), 1 - BASE_FAILURE), "the guarantee, 2/3"),
+            Line(own["epsilon"], own["within"] / own["runs"], style),
+            guide_line(ends, [1 - BASE_FAILURE] * 2, "the guarantee, 2/3"),
         ]
-        title = as_label(runs["name"].iloc[0])
+        title = as_label(own["name"].iloc[0])
         charts.append(Chart(title, "ε", "share within ε", lines, log_y=False))
     return curve_figure(charts, columns=5, size=(2.2, 2.0))
+
+
+def _blocks(results: Results) -> Iterator[Block]:
+    if (cells := accuracy(results["runs"])).empty:
+        return
+    counts = cells["verdict"].value_counts()
+    short = cells[cells["verdict"].isin(["fails", "falls short"])]
+    named = ", ".join(f"{name} {count}" for name, count in short["name"].value_counts().items())
+    rest = f"The other {len(short)} were not passed: {named}." if named else "No cell failed."
+    yield Summary(
+        f"A cell is a learner, a distribution and an ε. In {counts.get('passes', 0)} of the "
+        f"{len(cells)} cells, two runs in three or more were within ε. Another "
+        f"{counts.get('trivial', 0)} do not count, because the empty set or the whole square "
+        f"passes them too. {rest}"
+    )
+    tally = pd.crosstab(cells["name"], cells["verdict"]).reindex(cells["name"].unique())
+    yield Table(
+        "Cells by verdict. A cell `fails` if the whole 95% interval of its share is under 2/3, and "
+        "`falls short` if only the share is. With so few seeds, a pass is evidence and no proof.",
+        tally.reset_index(),
+    )
+    columns = ["name", "shape", "distribution", "epsilon", "examples", "within", "runs"]
+    yield Table("The cells that were not passed.", short[[*columns, "median_excess", "verdict"]])
 
 
 def _gallery(results: Results) -> Figure:
@@ -94,23 +116,6 @@ def _gallery(results: Results) -> Figure:
     return shared_legend(figure)
 
 
-def _success_table(runs: pd.DataFrame) -> pd.DataFrame:
-    counts = runs.groupby(["name", "noise"], sort=False)["success"]
-    cells = counts.agg(lambda successes: f"{successes.sum()}/{len(successes)}")
-    return cells.unstack(fill_value="").reindex(runs["name"].unique()).reset_index()
-
-
-def _blocks(results: Results) -> Iterator[Block]:
-    if (runs := _scored(results)).empty:
-        return
-    shares = runs.groupby("name")["success"].mean()
-    yield Summary(
-        f"{runs['success'].sum():,} of {len(runs):,} single runs were within their ε. The "
-        f"lowest share is {shares.min():.0%}, for {shares.idxmin()}; a guarantee needs 2/3."
-    )
-    yield Table("Runs within ε, by noise.", _success_table(runs))
-
-
 CHAPTER = Chapter(
     "Accuracy",
     ("exponents", "runs"),
@@ -122,7 +127,7 @@ CHAPTER = Chapter(
         ),
         Plot(
             "success_rate",
-            "Share of single runs within ε, over all distributions, with 95% intervals.",
+            "The share of runs within ε in each cell, but for those that a trivial answer passes.",
             _success_figure,
         ),
         _blocks,

@@ -1,32 +1,65 @@
-"""The folder that `planelearn scaling` writes for a few curves."""
+"""The folder that `planelearn scaling` writes."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from planelearn.files import replacing_together, write_table, write_text
-from planelearn.io.figures import save
-from planelearn.study.analyse.comparisons import medians
-from planelearn.study.report.blocks import as_latex, as_page
+from planelearn.io.figures import captioned, save
+from planelearn.study.analyse.medians import medians
+from planelearn.study.report.blocks import Table, as_latex, as_page
 from planelearn.study.report.curve_table import curve_table
 from planelearn.study.report.curves import cost_figure, error_figure
+from planelearn.study.report.reach import exponents_table, settings_table
+from planelearn.study.report.reach_figures import reach_figure
 
 
-def write_bench(
-    runs: pd.DataFrame, exponents: pd.DataFrame, output: Path, plot: Path | None
-) -> None:
-    typical, table = medians(runs), curve_table(exponents)
-    figures = {
-        "time": partial(cost_figure, typical, "seconds", exponents),
-        "accuracy": partial(error_figure, typical),
-        "error_against_time": partial(error_figure, typical, "seconds"),
-    }
-    with replacing_together(output) as staging:
-        write_table(staging / "runs.csv", runs)
-        write_table(staging / "exponents.csv", exponents)
-        write_text(staging / "exponents.md", as_page(table))
-        write_text(staging / "exponents.tex", as_latex(table))
-        for name, draw in figures.items():
-            copies = [plot] if plot and name == "time" else []
-            save(draw, staging / f"{name}.svg", staging / f"{name}.pdf", *copies)
+class Destination(NamedTuple):
+    folder: Path
+    plot: Path | None  # for a copy of the first figure
+    title: str | None
+    inches: tuple[float, float] | None
+
+    def write(
+        self,
+        files: dict[str, pd.DataFrame],
+        page: tuple[str, list[Table]],
+        figures: dict[str, Callable[[], Figure]],
+    ) -> None:
+        with replacing_together(self.folder) as staging:
+            for name, rows in files.items():
+                write_table(staging / f"{name}.csv", rows)
+            write_text(staging / f"{page[0]}.md", as_page(*page[1]))
+            write_text(staging / f"{page[0]}.tex", as_latex(*page[1]))
+            for place, (name, draw) in enumerate(figures.items()):
+                copies = [self.plot] if self.plot and place == 0 else []
+                paths = staging / f"{name}.svg", staging / f"{name}.pdf", *copies
+                save(partial(captioned, draw, self.title, self.inches), *paths)
+
+
+def write_curves(runs: pd.DataFrame, exponents: pd.DataFrame, destination: Destination) -> None:
+    typical = medians(runs)
+    destination.write(
+        {"runs": runs, "exponents": exponents},
+        ("exponents", [curve_table(exponents)]),
+        {
+            "time": partial(cost_figure, typical, "seconds", exponents),
+            "accuracy": partial(error_figure, typical),
+            "error_against_time": partial(error_figure, typical, "seconds"),
+        },
+    )
+
+
+def write_reach(reach: pd.DataFrame, exponents: pd.DataFrame, destination: Destination) -> None:
+    destination.write(
+        {"reach": reach, "reach_exponents": exponents},
+        ("reach", [settings_table(reach, reach["shape"].iloc[0]), exponents_table(exponents)]),
+        {
+            "reach": partial(reach_figure, reach),
+            "reach_examples": partial(reach_figure, reach, y="tried_examples"),
+        },
+    )

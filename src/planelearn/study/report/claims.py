@@ -15,8 +15,11 @@ from planelearn.io.figures import (
     series_styles,
 )
 from planelearn.study.claims.families import FAMILIES
-from planelearn.study.report.blocks import Block, Chapter, Plot, Summary, Table, number
+from planelearn.study.report.blocks import Block, Chapter, Plot, Table, number
 from planelearn.study.report.results import Results
+
+# These checks refute a word or a step that is easily put right, and no result.
+_SLIPS = "smallest_discrepancy", "chernoff_step", "union_bound", "as_written"
 
 
 def _chart(title: str, rows: pd.DataFrame) -> Chart:
@@ -52,24 +55,30 @@ def _cells(claims: pd.DataFrame) -> pd.DataFrame:
             "Expected": row.expected,
             "Measured": _measured(row),
             "Trials": row.trials,
-            "Verdict": row.verdict,
+            "Verdict": f"trivial: {row.passed_by}" if row.verdict == "trivial" else row.verdict,
         }
         for row in claims.itertuples()
     )
 
 
+def _origin(row: Any) -> str:
+    if row.check in _SLIPS and row.verdict == "refuted":
+        return "slips of the pen"
+    if str(row.source).startswith("Tutorial"):
+        return "the tutorial"
+    return "other papers" if row.source == "BMR19" else "the paper"
+
+
 def _tally(results: Results) -> Iterator[Block]:
     claims = results["claims"]
-    counts = ", ".join(f"{n} {verdict}" for verdict, n in claims["verdict"].value_counts().items())
-    yield Summary(
-        f"Of {len(claims)} checks of the paper and the PAC tutorial: {counts}. The errata page "
-        "explains the refuted ones."
-    )
-    tally = pd.crosstab(claims["family"], claims["verdict"]).reindex(claims["family"].unique())
+    origins = pd.Series(map(_origin, claims.itertuples()), claims.index, name="Claims of")
     yield Table(
-        "A claim is confirmed if its whole 95% interval is in the expected range, and refuted if "
-        "none of it is. A claimed exponent is judged as in Table 1.",
-        tally.reset_index(),
+        "Checks by their verdict. A claim is confirmed if its whole 95% interval is in the "
+        "expected range, and refuted if none of it is; an exponent is judged as in Table 1. A "
+        "check is `trivial`, and does not count, if a rival that learns nothing passes it too. The "
+        "[errata](../docs/errata.md) explain the refuted ones.",
+        pd.crosstab(origins, claims["verdict"]).reindex(origins.unique()).reset_index(),
+        on_front_page=True,
     )
 
 

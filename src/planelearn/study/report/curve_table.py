@@ -14,16 +14,15 @@ from planelearn.study.report.style import GROUPS
 _CAPTION = (
     "Exponents of whole runs, end to end, with 95% intervals. They include log factors and "
     "lower-order work, so they judge no bound. Expected is the slope of our cost formula, or of a "
-    "claim, over the same sizes. The error is the median at the last size."
+    "claim, over the same sizes. The examples and the median error are those of the last size "
+    "that finished. Within ε counts only the runs that no trivial answer passes."
 )
 
 
-def slope_text(row: Any, short: bool = False) -> str:
+def slope_text(row: Any) -> str:
     if pd.isna(row["exponent"]):
         return "not measured" if row["verdict"] == "not measured" else "too few sizes"
-    mark, half = "~" * bool(row.get("sampled")), row["ci_high"] - row["exponent"]
-    if short:
-        return f"{mark}{row['exponent']:.1f} ± {max(half, 0.1):.1f}"
+    mark = "~" if row.get("sampled") else ""
     return f"{mark}{row['exponent']:.2f} [{row['ci_low']:.2f}, {row['ci_high']:.2f}]"
 
 
@@ -35,9 +34,11 @@ def range_text(row: Any) -> str:
     return "" if pd.isna(ends[0]) else " to ".join(map(number, ends))
 
 
-def within_text(row: Any) -> str:
-    within = row.get("within_epsilon")
-    return "" if pd.isna(within) else f"{within:.0f} of {row['finished']:.0f}"
+def _within_text(row: Any) -> str:
+    if "telling" not in row:  # an earlier release counted every run
+        within = row.get("within_epsilon")
+        return "" if pd.isna(within) else f"{within:.0f} of all {row['finished']:.0f}"
+    return f"{row['within_telling']:.0f} of {row['telling']:.0f}" if row["telling"] > 0 else ""
 
 
 def by_curve(table: pd.DataFrame) -> Iterator[tuple[Any, Any]]:
@@ -60,10 +61,11 @@ def _cells(steps: Any, time: Any) -> dict[str, object]:
         "Expected": number(time["predicted"]),
         "Operations": slope_text(steps) if steps["sizes"] else "",
         "Time": slope_text(time),
-        "Examples": number(time["sample_exponent"]),
-        "Within ε": within_text(time),
+        "Examples": number(time.get("last_sample_size"), 9),
+        "Within ε": _within_text(time),
         "Excess error": number(time.get("last_excess_error"), 2),
         "Error": "" if has_excess else number(time.get("last_error")),
+        "Stopped": time["stopped"] if pd.notna(time.get("stopped")) else "",
     }
 
 

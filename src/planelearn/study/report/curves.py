@@ -1,4 +1,4 @@
-"""Costs and errors along each curve, and learners against each other."""
+"""Costs and errors along each curve."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,16 +15,13 @@ from planelearn.io.figures import (
     curve_figure,
     guide_line,
 )
-from planelearn.study.analyse.comparisons import estimated_reach, medians, seconds_to_reach
 from planelearn.study.analyse.exponents import SWEEP
+from planelearn.study.analyse.medians import medians
 from planelearn.study.config.axes import AXES, as_curves
-from planelearn.study.report.blocks import Block, Chapter, Plot, Summary, Table, number
+from planelearn.study.report.blocks import Chapter, Plot
 from planelearn.study.report.curve_table import curve_table
-from planelearn.study.report.results import Results
 from planelearn.study.report.style import method_style
 
-_SMALL_ERROR = 0.01
-_HEADLINE_SHAPES = ("triangle", "5-gon", "convex")
 # Each measure's axis label, and the column that holds its bound's exponent.
 _AXES = {
     "seconds": ("seconds", "theory"),
@@ -100,82 +97,6 @@ def error_figure(typical: pd.DataFrame, x: str = "x") -> Figure:
     return curve_figure(charts)
 
 
-def _headline_figure(results: Results) -> Figure:
-    typical = medians(results["runs"])
-    chosen = typical[typical["shape"].isin(_HEADLINE_SHAPES)]
-    return error_figure(chosen if len(chosen) else typical, "seconds")
-
-
-def _against_algorithm_1(typical: pd.DataFrame) -> Iterator[Summary]:
-    ratios = []
-    for shape, old in typical[typical["method"] == "reference-kgons"].groupby("shape", sort=False):
-        new = typical[(typical["method"] == "line-cycle") & (typical["shape"] == shape)]
-        best = old.loc[old["excess_error"].idxmin()]
-        if (ratio := best["seconds"] / seconds_to_reach(new, best["excess_error"])) > 0:
-            ratios.append(f"{number(ratio, 2)} for the {shape} (at {best['excess_error']:.2f})")
-    if ratios:
-        yield Summary(
-            "At the smallest median excess error that Algorithm 1 reaches, its time over "
-            f"line-cycle's is {', '.join(ratios)}."
-        )
-
-
-def _against_line_cycle(results: Results, typical: pd.DataFrame) -> Iterator[Summary]:
-    old, new = (f"method == '{name}' and shape == '5-gon'" for name in ("line-cycle", "tree-cycle"))
-    seconds, curve = seconds_to_reach(typical.query(new), _SMALL_ERROR), typical.query(old)
-    if not (seconds > 0 and len(curve) > 2 and "phases" in results):
-        return
-    text = f"On the 5-gon, tree-cycle reaches an excess error of {_SMALL_ERROR} in {seconds:.2g} s."
-    if (measured := seconds_to_reach(curve, _SMALL_ERROR)) > 0:
-        yield Summary(f"{text} line-cycle takes {number(measured, 2)} s.")
-        return
-    search = results["phases"].query(f"{old} and phase == 'search'")
-    needed, least = estimated_reach(curve, search, _SMALL_ERROR)
-    yield Summary(
-        f"{text} line-cycle would need 1/ε = {needed:.0f} (extrapolated), and at least "
-        f"{number(least, 2)} s (estimated from sampled runs)."
-    )
-
-
-def _paper_against_prior(results: Results) -> Iterator[Summary]:
-    papers = results["runs"].query("group == 'paper'")["method"]
-    rows = results["overtaking"]
-    listed = [
-        f"for the {row.shape} class, {f'ε = {row.epsilon:.2g} ' * (row.epsilon > 0)}({row.basis})"
-        for row in rows[rows["new"].isin(papers)].itertuples()
-    ]
-    if listed:
-        yield Summary(f"The paper's learner overtakes the earlier one at: {'; '.join(listed)}.")
-
-
-def comparison_blocks(results: Results) -> Iterator[Block]:
-    typical = medians(results["runs"])
-    yield from _against_algorithm_1(typical)
-    yield from _against_line_cycle(results, typical)
-    yield from _paper_against_prior(results)
-    names = dict(zip(typical["method"], typical["name"], strict=True))
-    times = results["time_to_error"].replace({"method": names})
-    wide = times.pivot_table(
-        "seconds", ["shape", "distribution", "method"], "excess_error", sort=False
-    )
-    yield Table(
-        "Seconds to reach an excess error: the quickest measured size from which on the "
-        "median stays within it. A blank was not reached on the grid.",
-        wide[sorted(wide.columns, reverse=True)].reset_index().sort_values("shape", kind="stable"),
-    )
-    yield Table(
-        "The ε below which the newer learner is quicker, at equal nominal ε. Where it is "
-        "quicker at every shared size, the largest shared ε is shown. Whole runs are followed by "
-        "sampled ones. An extrapolated value continues each curve with its last fitted slope, if "
-        "the two slopes' intervals are apart.",
-        results["overtaking"].replace({"old": names, "new": names}),
-    )
-
-
-_TRADEOFF = (
-    "Excess error against the time of whole runs: medians, with the middle half of the seeds "
-    "shaded. Lower left is better."
-)
 COSTS = Chapter(
     "Exponents",
     ("exponents", "runs"),
@@ -193,22 +114,15 @@ COSTS = Chapter(
         ),
         Plot(
             "samples",
-            "The size of the sample.",
+            "The size of the sample that each learner's formula asks for. It is not measured.",
             lambda results: cost_figure(medians(results["runs"]), "sample_size"),
         ),
-    ),
-)
-COMPARISONS = Chapter(
-    "Learners against each other",
-    ("exponents", "runs", "time_to_error", "overtaking", "phases"),
-    (
         Plot(
             "error_against_time",
-            f"{_TRADEOFF} This comparison does not depend on the constants.",
+            "Excess error against the time of the same runs, on one distribution and with sizes "
+            "from the formulas. Lower left is better.",
             lambda results: error_figure(medians(results["runs"]), "seconds"),
         ),
-        comparison_blocks,
-        Plot("headline", _TRADEOFF, _headline_figure, on_front_page=True),
     ),
 )
 SWEEPS = Chapter(

@@ -10,8 +10,10 @@ from planelearn.study.report.results import Results
 
 # Every Chapter at the top level of these files is written, in this order.
 _MODULES = (
+    "reach",
     "table1",
     "curves",
+    "as_written",
     "accuracy",
     "real",
     "speed",
@@ -21,6 +23,7 @@ _MODULES = (
     "masks",
     "coverage",
     "claims",
+    "released",
     "provenance",
 )
 FRONT_PAGE = "README"

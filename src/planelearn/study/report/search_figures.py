@@ -14,7 +14,7 @@ from planelearn.io.figures import (
     curve_figure,
     guide_line,
 )
-from planelearn.study.analyse.bounds import scaled_up
+from planelearn.study.analyse.bounds import judged_costs
 from planelearn.study.analyse.exponents import CURVE
 from planelearn.study.report.results import Results
 from planelearn.study.report.style import GROUPS, method_style
@@ -32,7 +32,7 @@ _LEGEND = [
 
 def _chart(rows: pd.DataFrame, fitted: Any, measure: str) -> Chart:
     colour = {"color": method_style(fitted.method)["color"]}
-    sizes = scaled_up(rows, measure).groupby(1 / rows["epsilon"])
+    sizes = (rows[measure] / rows["log_factor"]).groupby(1 / rows["epsilon"])
     typical, is_whole = sizes.median(), rows["share_run"].groupby(1 / rows["epsilon"]).median() == 1
     x, dots = typical.index.to_numpy(), colour | _DOTS
     lines = [
@@ -52,9 +52,8 @@ def _chart(rows: pd.DataFrame, fitted: Any, measure: str) -> Chart:
     return Chart(f"{title}\n{', '.join(facts)}", x_label, measure, [*lines, *_LEGEND])
 
 
-def search_figure(phases: pd.DataFrame, table: pd.DataFrame, measure: str) -> Figure:
-    search = phases[(phases["phase"] == "search") & (phases[measure].astype(float) > 0)]
-    curves = dict(list(search.groupby(CURVE, sort=False)))
+def search_figure(costs: pd.DataFrame, table: pd.DataFrame, measure: str) -> Figure:
+    curves = dict(list(costs[costs[measure].astype(float) > 0].groupby(CURVE, sort=False)))
     fits = [
         row
         for row in table[table["measure"] == measure].itertuples()
@@ -68,8 +67,8 @@ def search_figure(phases: pd.DataFrame, table: pd.DataFrame, measure: str) -> Fi
 def operations_figure(results: Results) -> Figure:
     """Of the searches, or of whole runs if no curve has a window."""
     if "table1" in results:
-        return search_figure(results["phases"], results["table1"], "operations")
+        return search_figure(judged_costs(results["phases"]), results["table1"], "operations")
     runs = results["runs"].query("experiment == 'scaling' and status == 'ok'")
-    whole = runs.assign(phase="search", share_run=1, log_factor=1)
+    whole = runs.assign(share_run=1, log_factor=1)
     exponents = results["exponents"].rename(columns={"theory": "bound"})
     return search_figure(whole, exponents, "operations")

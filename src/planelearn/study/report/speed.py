@@ -1,7 +1,6 @@
 """How long a fit takes to prove a gap."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from planelearn.study.report.blocks import Block, Chapter, Summary, Table, number
 from planelearn.study.report.results import Results
@@ -27,14 +26,4 @@ def _proofs(results: Results) -> Iterator[Block]:
     )
 
 
-def _readings(name: str, results: Results) -> Iterator[Block]:
-    cells = results[name].drop(columns="status").rename(columns=str.capitalize)
-    yield Table(f"The single timings in {name}.csv.", cells)
-
-
 PROOFS = Chapter("Speed", ("proofs",), (_proofs,))
-# The asv suite takes these timings. Only folders from earlier releases have them.
-SIDE_BY_SIDE, LARGE_SAMPLES, GATES = (
-    Chapter("Speed", (name,), (partial(_readings, name),))
-    for name in ("speed", "automatic", "gates")
-)

@@ -1,0 +1,50 @@
+"""Judge each learner's accuracy in each cell: a shape, a distribution and an epsilon."""
+
+import math
+
+import pandas as pd
+
+from planelearn.datasets.planted import SQUARE, planted
+from planelearn.learning.amplify import BASE_FAILURE
+from planelearn.study.config.axes import as_curves
+from planelearn.study.harness.intervals import rate
+from planelearn.study.harness.user_code import is_reference
+
+COLUMNS = [
+    *("method", "name", "shape", "distribution", "epsilon", "examples", "runs", "within"),
+    *("median_excess", "empty_excess", "full_excess", "verdict"),
+]
+CELL = ["method", "name", "shape", "distribution", "epsilon"]
+
+
+def _trivial_excess(distribution: str, epsilon: float) -> tuple[float, float]:
+    """Of the empty set and of the whole square. They are not known on a user's distribution."""
+    if is_reference(distribution):
+        return math.nan, math.nan
+    problem = planted(distribution, epsilon)
+    return round(problem.empty_excess, 6), round(problem.excess(SQUARE), 6)
+
+
+def _cell(runs: pd.DataFrame) -> dict[str, object]:
+    first = runs.iloc[0]
+    empty, full = _trivial_excess(first["distribution"], first["epsilon"])
+    within = rate(runs["excess_error"] <= first["epsilon"])
+    if within.value < 1 - BASE_FAILURE - 1e-9:
+        verdict = "fails" if within.high < 1 - BASE_FAILURE else "falls short"
+    else:
+        verdict = "trivial" if min(empty, full) <= first["epsilon"] else "passes"
+    return first[CELL].to_dict() | {
+        "examples": first["sample_size"],
+        "runs": len(runs),
+        "within": round(within.value * len(runs)),
+        "median_excess": round(runs["excess_error"].median(), 6),
+        "empty_excess": empty,
+        "full_excess": full,
+        "verdict": verdict,
+    }
+
+
+def accuracy(runs: pd.DataFrame) -> pd.DataFrame:
+    """A pass does not count if the empty set or the whole square would pass too. A failure does."""
+    cells = as_curves(runs).dropna(subset="excess_error").groupby(CELL, sort=False)
+    return pd.DataFrame((_cell(own) for _, own in cells), columns=COLUMNS)

@@ -1,0 +1,103 @@
+"""Algorithm 1 for triangles as the paper writes it, with a query for each reference triangle.
+
+Our `reference-kgons` makes the queries once for each corner, and adds them up. This shows what
+that saves. Both are timed on the same examples and net, and must find equally good triangles.
+"""
+
+from functools import partial
+from itertools import product
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, PositiveInt
+
+from planelearn.compiled.jit import inline, leaf
+from planelearn.counting.arrangement import Arrangement, build_arrangement
+from planelearn.counting.sample import WeightedPoints, draw_net, from_labels
+from planelearn.counting.triangles import triangle_weight
+from planelearn.datasets.planted import planted
+from planelearn.geometry.predicates import precedes
+from planelearn.geometry.types import Floats, Point, Points
+from planelearn.learning.method import choose_method
+from planelearn.study.config.sections import Limits, Section
+from planelearn.study.harness.warming import warm_up
+from planelearn.study.measure import Tables
+from planelearn.timing.runner import timed
+
+_HAIR = 1e-9  # the lines are moved out by this much, as they are in `reference-kgons`
+_PARALLEL = 1e-12
+
+
+class Settings(Section):
+    examples: PositiveInt
+    nets: tuple[Annotated[int, Field(ge=3)], ...] = Field(min_length=1)
+    seeds: PositiveInt
+
+
+def _halfplanes(net: Points) -> Floats:
+    """Rows (a, b, c) of a x + b y + c > 0, for both sides of every line, in order of direction."""
+    tails, heads = np.nonzero(~np.eye(len(net), dtype=bool))
+    along = net[heads] - net[tails]
+    dx, dy = (along / np.linalg.norm(along, axis=1, keepdims=True)).T
+    forms = np.column_stack([-dy, dx, dy * net[tails, 0] - dx * net[tails, 1] + _HAIR])
+    return forms[np.argsort(np.arctan2(dy, dx), kind="stable")]
+
+
+@inline
+def _turn(forms: Floats, i: int, j: int) -> float:
+    return forms[i, 0] * forms[j, 1] - forms[i, 1] * forms[j, 0]
+
+
+@inline
+def _corner(forms: Floats, i: int, j: int) -> Point:
+    x = forms[i, 1] * forms[j, 2] - forms[i, 2] * forms[j, 1]
+    y = forms[i, 2] * forms[j, 0] - forms[i, 0] * forms[j, 2]
+    return x / _turn(forms, i, j), y / _turn(forms, i, j)
+
+
+@leaf
+def _heaviest_triangle(structure: Arrangement, forms: Floats) -> tuple[int, int]:
+    """Its weight, and the number of queries."""
+    best = queries = 0
+    for i in range(len(forms)):
+        for j in range(i + 1, len(forms)):
+            if _turn(forms, i, j) <= _PARALLEL:
+                continue
+            first = _corner(forms, i, j)
+            for k in range(j + 1, len(forms)):
+                if min(_turn(forms, j, k), _turn(forms, k, i)) <= _PARALLEL:
+                    continue
+                if forms[k, 0] * first[0] + forms[k, 1] * first[1] + forms[k, 2] <= 0:
+                    continue  # the three halfplanes have no point in common
+                a, b, c = first, _corner(forms, j, k), _corner(forms, k, i)
+                for _ in range(2):  # a query starts at the first vertex in sorted order
+                    if precedes(b, a) or precedes(c, a):
+                        a, b, c = b, c, a
+                best = max(best, triangle_weight(structure, a, b, c, True)[0])
+                queries += 1
+    return best, queries
+
+
+def as_written(sample: WeightedPoints, net: Points) -> tuple[int, int]:
+    return _heaviest_triangle(build_arrangement(sample), _halfplanes(net))
+
+
+def measure(settings: Settings, limits: Limits) -> Tables:
+    warm_up("reference-kgons", "triangle", limits)
+    rows = []
+    for size, seed in product(settings.nets, range(settings.seeds)):
+        rng = np.random.default_rng([seed, size])
+        sample = from_labels(*planted("triangle/flips")(settings.examples, rng))
+        net, ours = (
+            draw_net(sample, size, rng),
+            choose_method("triangle", "reference-kgons", size, 1),
+        )
+        (weight, queries), seconds, _ = timed(partial(as_written, sample, net))
+        found, our_seconds, _ = timed(partial(ours.solve, sample, rng, net))
+        rows.append(
+            {"examples": settings.examples, "net": size, "seed": seed, "queries": queries}
+            | {"seconds": round(seconds, 6), "tabulated_seconds": round(our_seconds, 6)}
+            | {"weight": weight, "tabulated_weight": found.weight(sample)}
+        )
+    return {"as_written": pd.DataFrame(rows)}

@@ -1,0 +1,215 @@
+"""The headline: the time that each learner needs to reach an error."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from planelearn.study.analyse.reach import LEARNER
+from planelearn.study.harness.intervals import mean
+from planelearn.study.report.blocks import Block, Chapter, Plot, Summary, Table, number
+from planelearn.study.report.reach_figures import reach_figure
+from planelearn.study.report.results import Results
+from planelearn.study.report.style import GROUPS
+
+HEADLINE_CAPTION = (
+    "Each of the paper's learners against the earlier one, at the smallest excess error that both "
+    "reach. The speed-up is the earlier learner's time over the paper's, with a 95% interval. A "
+    "tilde marks an estimate. The earlier learners are our reconstructions."
+)
+_QUICKER = {"paper": "the paper's", "prior": "the earlier", "unresolved": "not resolved"}
+
+
+def _marked(value: float, row: Any, digits: int = 2) -> str:
+    return f"{'~' if row['estimated'] else ''}{number(value, digits)}"
+
+
+def _ratio(row: Any) -> str:
+    return (
+        f"{_marked(row['speedup'], row)} [{number(row['ci_low'], 2)}, {number(row['ci_high'], 2)}]"
+    )
+
+
+def _crossing(row: Any) -> str:
+    if pd.isna(row["smallest_error"]):
+        return row["basis"]
+    span = f"{number(row['largest_error'], 2)} to {number(row['smallest_error'], 2)}"
+    if pd.isna(row["crossing"]):
+        doubt = ", but one is not ruled out" if row["basis"] == "none likely" else ""
+        return f"none from {span} (its last decade extrapolated){doubt}"
+    low, high = (number(row[end], 2) or "open" for end in ("ci_low", "ci_high"))
+    below = f"{_QUICKER[row['quicker_below']]} is quicker below it"
+    return f"{_marked(row['crossing'], row)} [{low}, {high}], {row['basis']}; {below}"
+
+
+def _lowest(rows: pd.DataFrame) -> str:
+    reached = rows[rows["status"] == "reached"]
+    if reached.empty:
+        return f"{rows['method'].iloc[0]}: none"
+    row = reached.loc[reached["error"].idxmin()]
+    return f"{row['method']}: {row['error']:g} in {_marked(row['seconds'], row)} s"
+
+
+def headline_table(results: Results) -> Table:
+    speedups, rows = results["speedups"], []
+    for _, pair in results["crossings"].iterrows():
+        own, row = speedups[speedups["shape"] == pair["shape"]], {"Shape": pair["shape"]}
+        row |= {"Earlier": pair["prior"], "The paper": pair["paper"], "Error": "none shared"}
+        if len(own):
+            last = own.loc[own["error"].idxmin()]
+            row |= {"Error": f"{last['error']:g}", "Speed-up": _ratio(last)}
+            row["Quicker there"] = _QUICKER[last["quicker"]]
+        rows.append(row | {"Error at which they cross": _crossing(pair)})
+    columns = ["Shape", "Earlier", "The paper", "Error", "Speed-up", "Quicker there"]
+    cells = pd.DataFrame(rows, columns=[*columns, "Error at which they cross"]).fillna("")
+    return Table(HEADLINE_CAPTION, cells, on_front_page=True)
+
+
+def lowest_table(reach: pd.DataFrame) -> Table:
+    lowest = {
+        key: _lowest(own) for key, own in reach.groupby(["shape", "group", "method"], sort=False)
+    }
+    texts = pd.Series(lowest).groupby(level=[0, 1], sort=False).agg("; ".join)
+    cells = texts.unstack(fill_value="", sort=False).rename(columns=GROUPS)
+    return Table(
+        "The smallest error that each learner reached, and its time there. Tuning stopped at a "
+        "time limit, which was lower for our learners and the outside ones than for the others.",
+        cells.rename_axis("shape").reset_index().rename(columns=str.capitalize),
+        on_front_page=True,
+    )
+
+
+def _slope(row: Any) -> str:
+    if pd.isna(row["exponent"]):
+        return "too few errors"
+    interval = f"[{row['ci_low']:.1f}, {row['ci_high']:.1f}]"
+    return f"{'~' if row['estimated'] else ''}{row['exponent']:.1f} {interval}"
+
+
+def _span(row: Any) -> str:
+    ends = number(row["error_max"], 2), number(row["error_min"], 2)
+    return " to ".join(filter(None, ends))
+
+
+def exponents_table(exponents: pd.DataFrame) -> Table:
+    rows = []
+    for (method, shape), own in exponents.groupby(LEARNER, sort=False):
+        time, examples = (own[own["measure"] == name].iloc[0] for name in ("seconds", "examples"))
+        rows.append(
+            {"Shape": shape, "Method": method}
+            | {"Time": _slope(time), "Time's bound": time["theory"], "Time's errors": _span(time)}
+            | {"Examples": _slope(examples), "Examples' bound": examples["theory"]}
+            | {"Examples' errors": _span(examples)}
+        )
+    return Table(
+        "Exponents of time and of examples against 1 / achieved error, with 95% intervals. No log "
+        "factor is removed. Each is fitted over the errors shown, which span a decade at most.",
+        pd.DataFrame(rows),
+    )
+
+
+def settings_table(rows: pd.DataFrame, shape: str) -> Table:
+    """Of a learner's errors that are out of reach, the first stands for all."""
+    is_repeat = (rows["status"] == "not reached") & rows.duplicated(["method", "status", "reason"])
+    cells = pd.DataFrame(
+        {"Method": row.get("name", row["method"]), "Error": row["error"]}
+        | {
+            "Examples": number(row["tried_examples"], 9),
+            "Net": number(row["tried_net"] or math.nan, 9),
+        }
+        | {"Seconds": _marked(row["tried_seconds"], row) if row["tried_seconds"] > 0 else ""}
+        | {"Achieved": row["achieved"], "Families": row["families"], "Status": row["status"]}
+        | {"Why": row["reason"] if row["status"] != "reached" else ""}
+        for _, row in rows[~is_repeat].iterrows()
+    )
+    return Table(f"The tuned settings for the {shape} class, on fresh seeds.", cells)
+
+
+def _stand_ins(errors: pd.DataFrame) -> Table:
+    rows = []
+    paired = errors.dropna(subset=["own_excess", "stand_in_excess"])
+    for (method, shape), own in paired.groupby(LEARNER, sort=False):
+        gap = mean(own["stand_in_excess"] - own["own_excess"])
+        rows.append(
+            {"Method": method, "Shape": shape, "Runs": len(own), "Own": own["own_excess"].mean()}
+            | {"Stand-in less own": f"{gap.value:.4f} [{gap.low:.4f}, {gap.high:.4f}]"}
+        )
+    caption = (
+        "Past whole runs, a quicker solver with the same optimum gives the errors. This is the "
+        "mean excess error where both ran on the same examples, and the difference with its 95% "
+        "interval."
+    )
+    return Table(caption, pd.DataFrame(rows))
+
+
+def sample_findings(exponents: pd.DataFrame) -> Iterator[Summary]:
+    """Of the paper's learners whose bound on examples is above the usual exponent of 2."""
+    rows = exponents.query("measure == 'examples' and group == 'paper' and theory > 2")
+    for _, row in rows.dropna(subset="exponent").iterrows():
+        held = [
+            f"{power:g}" for power in (2, row["theory"]) if row["ci_low"] <= power <= row["ci_high"]
+        ]
+        yield Summary(
+            f"The examples that {row['method']} needs grow with exponent {_slope(row)}, over "
+            f"errors from {_span(row)}. The paper's bound is {row['theory']:g}, and the lower "
+            f"bound is 2. The interval holds {' and '.join(held) or 'neither'}."
+        )
+
+
+def _findings(results: Results) -> Iterator[Block]:
+    reach = results["reach"]
+    yield headline_table(results)
+    yield lowest_table(reach)
+    yield from sample_findings(results["reach_exponents"])
+    tried = reach["achieved"].notna().sum()
+    yield Summary(
+        f"On fresh seeds, {(reach['status'] == 'missed').sum()} of the {tried} tuned settings "
+        "missed their error. They count as not reached."
+    )
+
+
+def _details(results: Results) -> Iterator[Block]:
+    speedups = results["speedups"]
+    yield Table(
+        "The speed-up at every error that both learners reach. A setting does somewhat better than "
+        "its target, and `corrected` takes that margin out of both times, by each learner's slope.",
+        pd.DataFrame(
+            {"Shape": row["shape"], "Error": row["error"], "Speed-up": _ratio(row)}
+            | {"Corrected": number(row["corrected"], 2), "Quicker": _QUICKER[row["quicker"]]}
+            for _, row in speedups.iterrows()
+        ),
+    )
+    yield exponents_table(results["reach_exponents"])
+    yield _stand_ins(results["reach_errors"])
+    yield from (
+        settings_table(own, shape) for shape, own in results["reach"].groupby("shape", sort=False)
+    )
+
+
+CHAPTER = Chapter(
+    "Time to reach an error",
+    ("reach", "speedups", "crossings", "reach_exponents", "reach_errors"),
+    (
+        _findings,
+        Plot(
+            "headline",
+            "The time of each tuned setting against the error that it achieved, which is the worst "
+            "over the families. Lower left is better.",
+            lambda results: reach_figure(results["reach"]),
+            on_front_page=True,
+        ),
+        Plot(
+            "reach_examples",
+            "The examples of each tuned setting against the error that it achieved.",
+            lambda results: reach_figure(results["reach"], y="tried_examples"),
+        ),
+        Plot(
+            "examples_against_time",
+            "The examples of each tuned setting against its time. A slope of 1 would mean that "
+            "learning costs no more than reading the examples.",
+            lambda results: reach_figure(results["reach"], "tried_examples"),
+        ),
+        _details,
+    ),
+)
