@@ -70,7 +70,7 @@ def _accuracy(curve: pd.DataFrame) -> dict[str, object]:
     ).astype(float)
     record: dict[str, object] = {"finished": len(finished)}
     if len(failed := curve[curve["status"] != "ok"]):
-        record["stopped"] = "{status}: {reason}".format(**failed.iloc[0])
+        record["stopped"] = ": ".join(failed.iloc[0].filter(["status", "reason"]).dropna())
     if len(finished):
         typical = errors.groupby("x").median()
         record |= typical.iloc[-1].round(6).add_prefix("last_").to_dict()
