@@ -27,6 +27,7 @@ rule all:
         tables=expand("<results>/{table}.csv", table=TABLES),
         figures=FIGURE_FILES,
         pages=PAGE_FILES,
+        readme=rules.readme.output,
         provenance="<results>/provenance.json",
         # The results are committed and the measurements are not. Without this line, Snakemake
         # would find a fresh clone's results in place and measure nothing.

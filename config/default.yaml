@@ -74,7 +74,7 @@ scaling:
 
 # These share 1/epsilon = 4, at which the gallery is drawn.
 accuracy:
-  - {method: dg95, shape: triangle, at: [4], seeds: 1,
+  - {method: dg95, shape: triangle, at: [4], seeds: 3,
      distributions: &triangles [triangle/clean, triangle/hard, triangle/hole, triangle/clustered]}
   - {method: fk96, shape: 4-gon, inverse_epsilon: [3, 4], sizes: 2,
      distributions: &quadrilaterals [4-gon/clean, 4-gon/hard, 4-gon/hole, 4-gon/clustered]}

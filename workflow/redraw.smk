@@ -27,3 +27,4 @@ rule redraw:
     input:
         FIGURE_FILES,
         PAGE_FILES,
+        rules.readme.output,

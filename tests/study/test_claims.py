@@ -161,17 +161,19 @@ def test_the_maxima_over_islands_match_an_enumeration(positive_rate):
 
 
 def test_what_a_trivial_rival_passes_does_not_count():
-    def check(estimator=lambda distance: distance):
+    def check():
         for name, size in (("wide", 0.5), ("narrow", 0.01)):
             problem = planelearn.planted("triangle/clean")
             found = planelearn.fit(*problem(400, np.random.default_rng(0)), method="quick")
             yield Finding("", name, at_most(0.05 + size), counted(problem.excess(found), 1))
+
+    def estimates(estimator=lambda distance: distance):
         for name, distances in (("near", (0, 0.4)), ("apart", (0, 0.5))):
             worst = max(abs(estimator(distance) - distance) for distance in distances)
             yield Finding("", name, at_most(0.24), counted(worst, 2))
 
     found = {one.claim: (one.verdict, one.passed_by) for one in with_trivial_rivals(check, [])}
     assert found["wide"] == ("trivial", "the empty set")
-    assert found["narrow"] == found["near"] == ("confirmed", "")
-    found = {one.claim: one.passed_by for one in with_trivial_rivals(check, ["estimator"])}
+    assert found["narrow"] == ("confirmed", "")
+    found = {one.claim: one.passed_by for one in with_trivial_rivals(estimates, ["estimator"])}
     assert (found["near"], found["apart"]) == ("always 0.2", "")

@@ -126,20 +126,20 @@ def test_exponents_are_against_the_achieved_error():
 
 @pytest.mark.parametrize(
     ("crossing", "basis"),
-    [(0.1, "within the measured errors"), (0.01, "extrapolated"), (0.002, "none within reach")],
+    [(0.1, "within the measured errors"), (0.02, "extrapolated"), (0.008, "none within reach")],
 )
-def test_a_crossing_is_extrapolated_by_a_decade_at_most(crossing, basis):
+def test_a_crossing_is_extrapolated_no_further_than_the_lines_were_fitted(crossing, basis):
     old = raced("earlier", "prior", lambda error: 1e12 * (crossing / error) ** 8)
     new = raced("new", "paper", lambda error: 1e12 * (crossing / error) ** 5)
     row = crossings(summed(old, new)).iloc[0]
     assert row["basis"] == basis
     if basis == "none within reach":
         assert np.isnan(row["crossing"])
-        assert row["quicker_below"] == "prior"
+        assert row["quicker_at_the_end"] == "prior"
     else:
         assert row["crossing"] == pytest.approx(crossing, rel=0.05)
         assert row["ci_low"] <= row["crossing"] <= row["ci_high"]
-        assert row["quicker_below"] == "paper"
+        assert row["quicker_at_the_end"] == "paper"
 
 
 def test_a_margin_that_only_one_learner_pays_is_no_speed_up():

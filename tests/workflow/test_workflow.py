@@ -177,7 +177,7 @@ def test_a_changed_curve_is_measured_again_and_results_of_the_old_config_go(smal
 def test_a_job_cannot_run_a_solver_that_its_rule_leaves_out():
     with allowing_only(sources(methods=["fis95"])):
         assert fit([[0, 0]], [True], "convex", method="fis95").errors == 0
-        with pytest.raises(LookupError, match="the job runs exact, so add that to the `methods`"):
+        with pytest.raises(LookupError, match="the job runs exact, so its rule needs"):
             fit([[0, 0]], [True], "convex", method="exact")
     assert fit([[0, 0]], [True], "convex", method="exact").errors == 0
 

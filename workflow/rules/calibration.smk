@@ -32,7 +32,7 @@ rule tune:
         module="tuning",
         settings=lambda w: TUNINGS[w.method, w.shape],
         libraries=lambda w: libraries(entrant_sources("measure/tuning.py", w.method)),
-        run=RUN,
+        run={"limits": RUN["limits"]},
     message:
         "Tuning {wildcards.method}: {wildcards.shape}"
     script:
@@ -69,7 +69,7 @@ rule find_constants:
         settings=CALIBRATION.model_dump(mode="json", exclude={"reach"}),
         options=lambda wildcards, threads: {"processes": threads},
         libraries=libraries(CALIBRATION_CODE),
-        run=RUN,
+        run={"limits": RUN["limits"]},
     message:
         "Measuring ({rule}, on {threads} of the cores)"
     script:

@@ -7,12 +7,14 @@ import zlib
 
 from planelearn.learning.sizes import CALIBRATED
 from planelearn.study.claims.families import FAMILIES
+from planelearn.study.config.curve import Curve
 from planelearn.study.config.schema import read_config, retired_keys
 from planelearn.study.harness.user_code import is_reference
 from planelearn.study.jobs.dependencies import (
     curve_constants,
     curve_sources,
     entrant_sources,
+    experiment_libraries,
     libraries,
     sources,
 )
@@ -20,8 +22,14 @@ from planelearn.study.jobs.folder import Folder, forget_errors
 from planelearn.study.measure.curves import COLUMNS as RUN_COLUMNS
 from planelearn.study.measure.real import shapes_by_method
 
+# `snakemake calibrate` writes this file. It is read here, and is no rule's input, so that `all`
+# never starts to tune.
+TUNED_FILE = Path(workflow.basedir) / "config/tuned.csv"
+
 try:
     SETTINGS = read_config(dict(config))
+    # The learners of reach.smk, each with its tuned settings.
+    RACES = SETTINGS.reach.races(TUNED_FILE) if "reach" in SETTINGS.experiments else {}
 except ValueError as error:
     raise WorkflowError(str(error)) from None
 
@@ -31,7 +39,6 @@ if workflow.is_main_process and (retired := retired_keys(config)):
 SECTIONS = SETTINGS.model_dump(mode="json", exclude={"output"}, exclude_none=True)
 RUN = {key: SECTIONS[key] for key in ("limits", "share_machine")}
 FOLDER = Folder(SETTINGS.output)
-TUNED_FILE = Path(workflow.basedir) / "config/tuned.csv"
 
 # For a cluster's scheduler.
 MEGABYTES = SETTINGS.limits.megabytes + 500
@@ -80,16 +87,16 @@ CURVES = {
     "sweep": by_family(curve for curve in SETTINGS.scaling if curve.vary != "epsilon"),
     "accuracy": by_family(SETTINGS.accuracy),
     "search": by_family(
-        curve.model_copy(update={"distributions": curve.distributions[:1]})
+        # Without the settings of its whole runs, so that a change to those does not time it again.
+        Curve(
+            **curve.model_dump(include={"method", "shape", "search"}),
+            distributions=curve.distributions[:1],
+            at=curve.search.inverse_epsilon,
+        )
         for curve in SETTINGS.scaling
         if curve.search
     ),
 }
-
-# The learners of reach.smk, each with its tuned settings.
-RACES = {}
-if "reach" in SETTINGS.experiments:
-    RACES = {(race.method, race.shape): race for race in SETTINGS.reach.races(TUNED_FILE)}
 
 # The wildcards of every measuring job, by its rule. An experiment's rule is named as its key in the
 # config, and has one job unless it is given wildcards here.
@@ -97,9 +104,9 @@ JOBS = {
     name: [dict(zip(("method", "shape", "family", "axis"), key)) for key in curves]
     for name, curves in CURVES.items()
 }
-JOBS |= {key: [{}] for key in SETTINGS.experiments}
-if "reach" in JOBS:
-    JOBS["reach"] = JOBS["reach_errors"] = [{"method": m, "shape": shape} for m, shape in RACES]
+JOBS |= {key: [{}] for key in SETTINGS.experiments if key != "reach"}
+if RACES:
+    JOBS["reach_times"] = JOBS["reach_errors"] = [{"method": m, "shape": shape} for m, shape in RACES]
 if "claims" in JOBS:
     JOBS["claims"] = [{"family": family} for family in FAMILIES]
 if "real" in JOBS:
@@ -154,10 +161,10 @@ def race_code(module):
     return code
 
 
-def race_params(module):
+def race_params(module, *unused):
     return {
         "module": module,
-        "settings": lambda w: RACES[w.method, w.shape].model_dump(mode="json"),
+        "settings": lambda w: RACES[w.method, w.shape].model_dump(mode="json", exclude=set(unused)),
         "libraries": lambda w: libraries(race_code(module)(w)),
         "run": RUN,
     }
@@ -168,7 +175,7 @@ def experiment_params(key):
     return {
         "module": key,
         "settings": SECTIONS.get(key),
-        "libraries": libraries(sources(f"measure/{key}.py")),
+        "libraries": experiment_libraries(key),
         "run": RUN,
     }
 
@@ -193,4 +200,4 @@ def start_run():
 
 def end_run():
     if flawed := forget_errors(measured("record")):
-        logger.warning(f"These met errors, and will be measured again: {', '.join(flawed)}")
+        logger.warning(f"These met errors, and will be measured again by `snakemake all`: {', '.join(flawed)}")

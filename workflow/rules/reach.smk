@@ -18,28 +18,28 @@ rule reach_errors:
         mem_mb=MEGABYTES,
         runtime=MINUTES,
     params:
-        **race_params("reach_errors"),
+        **race_params("reach_errors", "timed_seeds"),
     message:
         "Scoring the settings of {wildcards.method}: {wildcards.shape} ({rule}, on {threads} of the cores)"
     script:
         "../scripts/measure.py"
 
 
-rule reach:
+rule reach_times:
     """Time the same settings. Past whole runs, a sampled run gives the time."""
     input:
         code=race_code("reach"),
     output:
-        reach_times="<records>/reach/{method}/{shape}/reach_times.csv",
-        record="<records>/reach/{method}/{shape}/record.json",
+        reach_times="<records>/reach_times/{method}/{shape}/reach_times.csv",
+        record="<records>/reach_times/{method}/{shape}/record.json",
     log:
-        "<logs>/reach/{method}/{shape}.log",
+        "<logs>/reach_times/{method}/{shape}.log",
     threads: whole_machine
     resources:
         mem_mb=MEGABYTES,
         runtime=MINUTES,
     params:
-        **race_params("reach"),
+        **race_params("reach", "seeds"),
     message:
         "Timing the settings of {wildcards.method}: {wildcards.shape} ({rule}, on {threads} of the cores)"
     script:

@@ -50,12 +50,10 @@ rule results_page:
 
 
 rule table1_text:
-    """Write Table 1 for people to read. README.md gets it too, with the speed-ups."""
+    """Write Table 1 for people to read."""
     input:
-        tables=in_results(
-            *("runs", "table1", "exponents", "sweep_exponents", "reach", "speedups", "crossings")
-        ),
-        code=sources("report/readme.py"),
+        tables=in_results("runs", "table1", "exponents", "sweep_exponents"),
+        code=sources("report/table1.py"),
     output:
         markdown=report("<results>/table1.md", category="Pages"),
         latex="<results>/table1.tex",
@@ -66,3 +64,19 @@ rule table1_text:
         "Writing {output}"
     script:
         "../scripts/table1.py"
+
+
+rule readme:
+    """Fill the places that README.md keeps for tables. As an output, Snakemake would delete it."""
+    input:
+        tables=in_results("runs", "table1", "reach", "speedups", "crossings"),
+        code=sources("report/readme.py"),
+    output:
+        touch("<logs>/pages/readme.done"),
+    log:
+        "<logs>/pages/readme.log",
+    localrule: True
+    message:
+        "Filling the README's tables"
+    script:
+        "../scripts/readme.py"

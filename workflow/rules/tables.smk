@@ -25,7 +25,7 @@ if any(window.off_by_one for window in WINDOWS):
     TABLES += ["planted_phases", "off_by_one"]
 
 
-rule reach_table:
+rule reach:
     """Sum up each setting: the error that it achieved, its time, and whether it met its target."""
     input:
         reach_errors="<results>/reach_errors.csv",
@@ -255,7 +255,7 @@ rule sweep_exponents:
 
 
 rule gather_experiment:
-    """Gather one table of the tuned settings, the claims, the rivals or another experiment."""
+    """Gather the output that has this table's name, from all jobs that are not those of curves.smk."""
     input:
         lambda wildcards: measured(wildcards.table),
     output:

@@ -19,10 +19,13 @@ from planelearn.study.measure.tuning import COLUMNS as TUNED_COLUMNS
 from planelearn.study.measure.tuning import Tuning, tune
 from planelearn.timing.isolation import run_isolated
 
+_SPARE = 20  # so that a setting which tuning had time for is not then stopped
+
 
 def _tuned_and_measured(entrant: Entrant, tuning: Tuning, limits: Limits) -> pd.DataFrame:
     tuned = pd.DataFrame(tune(entrant, tuning, limits), columns=TUNED_COLUMNS)
     race = Race(method=entrant.method, shape=entrant.shape, targets=as_targets(tuned))
+    limits = limits.model_copy(update={"seconds": max(limits.seconds, _SPARE * tuning.seconds)})
     errors = pd.DataFrame(error_rows(entrant, race, limits), columns=ERROR_COLUMNS)
     return reach(errors, pd.DataFrame(time_rows(entrant, race, limits), columns=TIME_COLUMNS))
 

@@ -46,5 +46,6 @@ def _cell(runs: pd.DataFrame) -> dict[str, object]:
 
 def accuracy(runs: pd.DataFrame) -> pd.DataFrame:
     """A pass does not count if the empty set or the whole square would pass too. A failure does."""
-    cells = as_curves(runs).dropna(subset="excess_error").groupby(CELL, sort=False)
+    has_failed = runs.get("status", "ok") == "error"  # that is a miss, but a time limit is none
+    cells = as_curves(runs[runs["excess_error"].notna() | has_failed]).groupby(CELL, sort=False)
     return pd.DataFrame((_cell(own) for _, own in cells), columns=COLUMNS)

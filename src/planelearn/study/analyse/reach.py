@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from planelearn.study.harness.intervals import mean
-from planelearn.timing.power_law import fit_power_law
+from planelearn.timing.power_law import fit_power_law, slope
 
 COLUMNS = [
     *("method", "shape", "error", "examples", "net", "seconds", "ci_low", "ci_high", "achieved"),
     *("empty_excess", "estimated", "status", "reason", "achieved_low", "achieved_high", "families"),
     *(
         "hardest",
+        "slowest_seconds",
         "tried_examples",
         "tried_net",
         "tried_seconds",
@@ -24,7 +25,7 @@ COLUMNS = [
 ]
 _EXPONENTS = [
     *("method", "shape", "group", "measure", "theory", "exponent", "ci_low", "ci_high", "points"),
-    *("error_min", "error_max", "estimated"),
+    *("error_min", "error_max", "estimated", "against_target"),
 ]
 LEARNER = ["method", "shape"]
 _RESAMPLES = 1000
@@ -51,21 +52,23 @@ def _achieved(runs: pd.DataFrame) -> dict[str, Any]:
 
 
 def _seconds(timings: pd.DataFrame) -> dict[str, float]:
-    """The geometric mean over the families and seeds, with its 95% interval."""
-    logs = np.log(timings["seconds"].to_numpy(float))
-    ends = np.exp(mean(logs)[:3] if len(logs) > 1 else [logs[0], np.nan, np.nan])
-    names = "seconds", "ci_low", "ci_high"
-    return {name: float(f"{value:.4g}") for name, value in zip(names, ends, strict=True)}
+    """The geometric mean, with a 95% interval over the families, or over the seeds of just one."""
+    logs = np.log(timings["seconds"].astype(float))
+    if timings["family"].nunique() > 1:
+        logs = logs.groupby(timings["family"]).mean()
+    ends = np.exp(mean(logs)[:3] if len(logs) > 1 else [logs.iloc[0], np.nan, np.nan])
+    names = "seconds", "ci_low", "ci_high", "slowest_seconds"
+    return {
+        name: float(f"{value:.4g}")
+        for name, value in zip(names, [*ends, np.exp(logs.max())], strict=True)
+    }
 
 
 def _row(runs: pd.DataFrame, timings: pd.DataFrame) -> dict[str, Any]:
     row = runs[[*LEARNER, "error", "group", "theory", "sample_theory"]].iloc[0].to_dict()
     if len(failed := runs[runs["status"] != "ok"]):
-        return row | {
-            "status": "not reached",
-            "reason": failed["reason"].iloc[0],
-            "estimated": False,
-        }
+        status = "error" if (failed["status"] == "error").any() else "not reached"
+        return row | {"status": status, "reason": failed["reason"].iloc[0], "estimated": False}
     found = runs[["examples", "net"]].iloc[0].to_dict()
     if is_timed := len(timings) > 0 and (timings["status"] == "ok").all():
         found |= _seconds(timings)
@@ -107,6 +110,7 @@ def _exponent(rows: pd.DataFrame, measure: str) -> dict[str, Any]:
         1 / points["achieved"], points[[f"tried_{measure}"]].to_numpy(float).tolist()
     )
     ends = {"error_min": points["achieved"].min(), "error_max": points["achieved"].max()}
+    ends["against_target"] = round(slope(1 / points["error"], points[f"tried_{measure}"]), 3)
     return row | law.as_record() | ends
 
 

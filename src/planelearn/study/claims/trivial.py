@@ -35,9 +35,9 @@ _ANSWERS: dict[str, dict[str, object]] = {
 
 
 def _watched(run: Run) -> tuple[list[Finding | Series], set[str], set[str]]:
-    """All that the check reports, the solvers that it ran, and the claims that rest on those."""
+    """All that the check reports, the solvers that it ran, and the claims made after those."""
     calls: list[str] = []
-    items, resting, seen = [], set(), 0
+    items, resting = [], set()
 
     def watch(solver: Solver) -> Solve:
         def solve(task: Task) -> Solution:
@@ -49,9 +49,8 @@ def _watched(run: Run) -> tuple[list[Finding | Series], set[str], set[str]]:
     with solving_by(watch):
         for item in run():
             items.append(item)
-            if isinstance(item, Finding) and len(calls) > seen:
+            if isinstance(item, Finding) and calls:
                 resting.add(item.claim)
-                seen = len(calls)
     return items, set(calls), resting
 
 

@@ -1,6 +1,5 @@
 """The settings of the race to reach an error, and those of each of its jobs."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -53,11 +52,22 @@ class Races(Section):
     methods: tuple[str, ...] | None = None  # by default, all that are tuned
     stand_ins: dict[str, StandIn] = Field(default_factory=dict)
 
-    def races(self, tuned_file: Path) -> Iterator[Race]:
+    def races(self, tuned_file: Path) -> dict[tuple[str, str], Race]:
+        """By method and shape."""
         tuned = pd.read_csv(tuned_file)
-        tuned = tuned[tuned["error"] >= self.smallest_error]
-        shared = self.model_dump(include={"seeds", "timed_seeds"})
-        for (method, shape), rows in tuned.groupby(["method", "shape"], sort=False):
-            if shape in self.shapes and method in (self.methods or [method]):
-                own = {"targets": as_targets(rows), "stand_in": self.stand_ins.get(method)}
-                yield Race.model_validate({"method": method, "shape": shape, **own, **shared})
+        tuned = tuned[(tuned["error"] >= self.smallest_error) & tuned["shape"].isin(self.shapes)]
+        tuned = tuned[tuned["method"].isin(self.methods or tuned["method"])]
+        if lacking := {*self.shapes, *(self.methods or ())} - {*tuned["shape"], *tuned["method"]}:
+            raise ValueError(
+                f"reach: {tuned_file} has no settings for {', '.join(sorted(lacking))}"
+            )
+        return {
+            (method, shape): Race(
+                method=method,
+                shape=shape,
+                targets=as_targets(rows),
+                stand_in=self.stand_ins.get(method),
+                **self.model_dump(include={"seeds", "timed_seeds"}),
+            )
+            for (method, shape), rows in tuned.groupby(["method", "shape"], sort=False)
+        }

@@ -18,7 +18,7 @@ from planelearn.study.config.curve import Curve
 from planelearn.study.harness.user_code import file_of, is_reference
 
 # These import code that the job does not run: every solver, and the drawing of a fit.
-_NOT_FOLLOWED = {PACKAGE / "solvers/registry.py", PACKAGE / "__init__.py"}
+_REGISTRY = PACKAGE / "solvers/registry.py"
 _DRAWING = PACKAGE / "learning/drawing.py"
 # These libraries read settings, hold rows and show progress. They decide no result.
 _PLUMBING = {"planelearn", "matplotlib", "pandas", "psutil", "pydantic", "tqdm", "yaml"}
@@ -30,11 +30,14 @@ def _listed(files: Iterable[Path]) -> list[str]:
 
 def sources(*files: str | Path, methods: Collection[str] = ()) -> list[str]:
     """These files of planelearn/study, the solvers of these methods, and all that they import."""
+    if unknown := set(methods) - {solver.name for solver in SOLVERS}:
+        raise ValueError(f"a rule names the methods {sorted(unknown)}, which do not exist")
     paths = [PACKAGE / "study" / file for file in files]
     paths += [path for solver, path in SOLVERS.items() if solver.name in methods]
     draws = any(path.parent.name == "report" for path in paths)
-    found = with_imports(*paths, leaving_out=_NOT_FOLLOWED if draws else {*_NOT_FOLLOWED, _DRAWING})
-    return _listed(found)
+    return _listed(
+        with_imports(*paths, leaving_out={_REGISTRY} if draws else {_REGISTRY, _DRAWING})
+    )
 
 
 @cache
@@ -48,6 +51,11 @@ def libraries(files: Iterable[str]) -> dict[str, str]:
     modules -= {*_PLUMBING, *sys.stdlib_module_names}
     names = {name for module in modules for name in _distributions().get(module, ())}
     return {name: version(name) for name in sorted(names)}
+
+
+def experiment_libraries(key: str) -> dict[str, str]:
+    """Those of its file, and those of the solvers, of which it may run any."""
+    return libraries(sources(f"measure/{key}.py", *SOLVERS.values()))
 
 
 def _users_sources(path: Path) -> set[Path]:
@@ -73,8 +81,9 @@ def curve_sources(file: str, curve: Curve) -> list[str]:
 
 def entrant_sources(file: str, method: str, stand_in: str | None = None) -> list[str]:
     """The measuring file, and the learner's code, with that of any solver that stands in for it."""
-    outside = _users_sources(file_of(method)) if is_reference(method) else set()
-    return _listed({*map(Path, sources(file, methods=[method, stand_in or method])), *outside})
+    if is_reference(method):
+        return _listed({*map(Path, sources(file)), *_users_sources(file_of(method))})
+    return sources(file, methods=[method, stand_in or method])
 
 
 def curve_constants(curve: Curve) -> list[list[float]]:
@@ -84,7 +93,7 @@ def curve_constants(curve: Curve) -> list[list[float]]:
 
 
 def _refuse(name: str, _: object) -> NoReturn:
-    raise LookupError(f"the job runs {name}, so add that to the `methods` of its rule")
+    raise LookupError(f'the job runs {name}, so its rule needs sources(..., methods=["{name}"])')
 
 
 def allowing_only(files: Collection[str]) -> AbstractContextManager[None]:

@@ -18,6 +18,7 @@ Row = dict[str, object]
 
 COLUMNS = ["method", "shape", "error", "family", "seed", "seconds", "share_run", "status", "reason"]
 _SAMPLED_OPERATIONS = 2e8
+_PATIENCE = 2  # all the runs of a setting get this many times the deadline of one
 _RETIME_BELOW = 0.05  # seconds; a fresh worker's page faults would show in so short a run
 
 
@@ -50,7 +51,7 @@ def time_rows(entrant: Entrant, race: Race, limits: Limits) -> Iterator[Row]:
     skip = None
     for target in (target for target in race.targets if target.examples):
         work = partial(_timings, entrant, race, target)
-        outcome = skip or run_isolated(work, 2 * limits.seconds, limits.megabytes)
+        outcome = skip or run_isolated(work, _PATIENCE * limits.seconds, limits.megabytes)
         if outcome.status != "ok":
             skip = outcome
         facts = {"method": race.method, "shape": race.shape, "error": target.error}

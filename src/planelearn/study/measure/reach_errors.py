@@ -64,7 +64,7 @@ def error_rows(entrant: Entrant, race: Race, limits: Limits) -> Iterator[Row]:
                 entrant.cell(family, target.error, setting, seed) for seed in range(race.seeds)
             ]
             work = partial(_runs, entrant, race, cells, target == race.targets[0])
-            outcome = run_isolated(work, 3 * limits.seconds, limits.megabytes)
+            outcome = run_isolated(work, race.seeds * limits.seconds, limits.megabytes)
             ending = {"status": outcome.status, "reason": outcome.reason}
             own = facts | {"family": family, "empty_excess": round(empty, 5)} | ending
             yield from (own | row for row in outcome.value or [{}])

@@ -29,7 +29,10 @@ _STARTING_SECONDS = 0.5  # for a worker, on top of its runs
 # Steps on the ladders. A sample must grow about as the square of a net.
 _GROWTH = 2, 1
 _IF_TOO_SLOW = (1, 0), (0, 1), (2, 0), (0, 2), (4, 0), (0, 4)
-_SAVINGS = (-12, 0), (-8, 0), (-4, 0), (-2, 0), (-1, 0), (0, -1), (2, -1), (-2, 1)
+_SAVINGS = (
+    *((-12, 0), (-8, 0), (-4, 0), (-2, 0), (-1, 0), (0, -1), (2, -1)),
+    *((-2, 1), (-2, 2), (-4, 1), (-4, 3), (-8, 2), (-12, 2)),
+)
 
 
 class Tuning(Section):
@@ -101,7 +104,11 @@ class _Judge:
             if outcome.status == "error":
                 raise outcome.as_error(f"a run of {self.runner.method} failed")
             if outcome.status != "ok":
-                cause = "too slow" if outcome.status == "timeout" else outcome.reason
+                cause = (
+                    f"{self.runner.method} is too slow"
+                    if outcome.status == "timeout"
+                    else outcome.reason
+                )
                 net = f" and a net of {setting.net}" if setting.net else ""
                 self.reason = f"at {setting.examples:,} examples{net}: {cause}"
                 return None

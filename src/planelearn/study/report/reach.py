@@ -18,6 +18,7 @@ HEADLINE_CAPTION = (
     "reach. The speed-up is the earlier learner's time over the paper's, with a 95% interval. A "
     "tilde marks an estimate. The earlier learners are our reconstructions."
 )
+_PAIR = ["shape", "prior", "paper"]
 _QUICKER = {"paper": "the paper's", "prior": "the earlier", "unresolved": "not resolved"}
 
 
@@ -34,13 +35,13 @@ def _ratio(row: Any) -> str:
 def _crossing(row: Any) -> str:
     if pd.isna(row["smallest_error"]):
         return row["basis"]
-    span = f"{number(row['largest_error'], 2)} to {number(row['smallest_error'], 2)}"
-    if pd.isna(row["crossing"]):
-        doubt = ", but one is not ruled out" if row["basis"] == "none likely" else ""
-        return f"none from {span} (its last decade extrapolated){doubt}"
-    low, high = (number(row[end], 2) or "open" for end in ("ci_low", "ci_high"))
-    below = f"{_QUICKER[row['quicker_below']]} is quicker below it"
-    return f"{_marked(row['crossing'], row)} [{low}, {high}], {row['basis']}; {below}"
+    if pd.notna(row["crossing"]):
+        low, high = (number(row[end], 2) or "open" for end in ("ci_low", "ci_high"))
+        return f"{_marked(row['crossing'], row)} [{low}, {high}], {row['basis']}"
+    names = "largest_error", "smallest_error", "measured_down_to"
+    largest, smallest, measured = (number(row[name], 2) for name in names)
+    doubt = "; one is not ruled out" if row["basis"] == "none likely" else ""
+    return f"none from {largest} to {smallest}, extrapolated below {measured}{doubt}"
 
 
 def _lowest(rows: pd.DataFrame) -> str:
@@ -54,7 +55,8 @@ def _lowest(rows: pd.DataFrame) -> str:
 def headline_table(results: Results) -> Table:
     speedups, rows = results["speedups"], []
     for _, pair in results["crossings"].iterrows():
-        own, row = speedups[speedups["shape"] == pair["shape"]], {"Shape": pair["shape"]}
+        own = speedups[(speedups[_PAIR] == pair[_PAIR]).all(axis=1)]
+        row = {"Shape": pair["shape"]}
         row |= {"Earlier": pair["prior"], "The paper": pair["paper"], "Error": "none shared"}
         if len(own):
             last = own.loc[own["error"].idxmin()]
@@ -73,8 +75,9 @@ def lowest_table(reach: pd.DataFrame) -> Table:
     texts = pd.Series(lowest).groupby(level=[0, 1], sort=False).agg("; ".join)
     cells = texts.unstack(fill_value="", sort=False).rename(columns=GROUPS)
     return Table(
-        "The smallest error that each learner reached, and its time there. Tuning stopped at a "
-        "time limit, which was lower for our learners and the outside ones than for the others.",
+        "The smallest error that each learner reached, and its time there. These ends do not rank "
+        "the learners. Tuning stopped at a time limit, which was lower for ours and the outside "
+        "ones, and which for dg95, fk96 and islands applied to a quicker stand-in.",
         cells.rename_axis("shape").reset_index().rename(columns=str.capitalize),
         on_front_page=True,
     )
@@ -119,7 +122,8 @@ def settings_table(rows: pd.DataFrame, shape: str) -> Table:
             "Net": number(row["tried_net"] or math.nan, 9),
         }
         | {"Seconds": _marked(row["tried_seconds"], row) if row["tried_seconds"] > 0 else ""}
-        | {"Achieved": row["achieved"], "Families": row["families"], "Status": row["status"]}
+        | {"Achieved": row["achieved"], "Hardest": row["hardest"] if row["achieved"] > 0 else ""}
+        | {"Families": row["families"], "Status": row["status"]}
         | {"Why": row["reason"] if row["status"] != "reached" else ""}
         for _, row in rows[~is_repeat].iterrows()
     )
@@ -153,7 +157,8 @@ def sample_findings(exponents: pd.DataFrame) -> Iterator[Summary]:
         yield Summary(
             f"The examples that {row['method']} needs grow with exponent {_slope(row)}, over "
             f"errors from {_span(row)}. The paper's bound is {row['theory']:g}, and the lower "
-            f"bound is 2. The interval holds {' and '.join(held) or 'neither'}."
+            f"bound is 2. The interval holds {' and '.join(held) or 'neither'}. That is on our "
+            "families, and a harder one may exist."
         )
 
 
@@ -165,7 +170,8 @@ def _findings(results: Results) -> Iterator[Block]:
     tried = reach["achieved"].notna().sum()
     yield Summary(
         f"On fresh seeds, {(reach['status'] == 'missed').sum()} of the {tried} tuned settings "
-        "missed their error. They count as not reached."
+        "missed their error. They have no speed-up, and enter the slopes at the error that they "
+        "achieved."
     )
 
 
