@@ -56,9 +56,10 @@ reach:
     - {method: dg95, shapes: [triangle], seconds: 1.5, stand_in: exact}
     - {method: fk96, shapes: [4-gon, 5-gon, 8-gon], seconds: 1, stand_in: exact}
     - {method: bmr22, shapes: [convex], seconds: 0.7}
-    - {method: reference-kgons, shapes: &polygons [triangle, 4-gon, 5-gon, 8-gon], seconds: 1}
+    - {method: reference-kgons, shapes: [triangle, 4-gon, 5-gon], seconds: 0.25, stand_in: line-search}
+    - {method: reference-kgons, shapes: [8-gon], seconds: 1}  # not even a sampled run could time more
     - {method: islands, shapes: [convex], seconds: 0.5, stand_in: edge-sweep}
-    - {method: tree-cycle, shapes: *polygons, seconds: 0.1}
+    - {method: tree-cycle, shapes: &polygons [triangle, 4-gon, 5-gon, 8-gon], seconds: 0.1}
     - {method: quick, shapes: *polygons, seconds: 0.1}
     - {method: short-edges, shapes: [convex], seconds: 0.1}
     - {method: decision-tree, shapes: [5-gon, convex], seconds: 0.1}

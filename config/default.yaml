@@ -10,10 +10,11 @@ reach:
   smallest_error: 0.01
   seeds: 9
   timed_seeds: 2
-  stand_ins:
-    dg95: {method: exact, above: 30}
-    fk96: {method: exact, above: 70}
-    islands: {method: edge-sweep, above: 700}
+  stand_ins:  # `above` is in the units of each learner's cost formula, and about half a second
+    dg95: {method: exact, above: 6.0e+7}
+    fk96: {method: exact, above: 3.0e+9}
+    reference-kgons: {method: line-search, above: 8.0e+7}
+    islands: {method: edge-sweep, above: 1.6e+7}
 
 # Whole runs end where one takes about a second. A `search` window ends where the tables that a
 # sampled run must build get too dear, in time or memory, and starts four decades of cost lower.

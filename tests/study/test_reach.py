@@ -95,7 +95,7 @@ def raced(method, group, seconds, margin=0.9, errors=ERRORS):
             {"method": method, "shape": "triangle", "group": group, "error": error, "seed": seed}
             | {"theory": 6, "sample_theory": 2, "examples": achieved**-2, "net": 5, "status": "ok"}
             | {"family": family, "empty_excess": 0.3 * share, "reason": "", "is_whole": True}
-            | {"own_excess": achieved * share * (1 + (seed - 5) / 200), "stand_in_excess": None}
+            | {"excess": achieved * share * (1 + (seed - 5) / 200)}
             | {"seconds": seconds(achieved) * rng.lognormal(0, 0.05)}
         )
     return pd.DataFrame(rows)
@@ -188,3 +188,15 @@ def test_a_wrong_optimum_or_a_wrong_prediction_is_named(bench):
         "give your distribution's --optimum"
         in bench("mine.py:left", *own, "--reach", 0.1, status=2).stderr
     )
+
+
+@pytest.mark.parametrize("shape", ["triangle", "4-gon", "5-gon"])
+def test_the_line_search_never_beats_algorithm_1_and_mostly_equals_it(shape):
+    gaps = []
+    for family, seed in product(Entrant("auto", shape).families(0.1), range(3)):
+        entrants = (Entrant(method, shape) for method in ("line-search", "reference-kgons"))
+        found, best = (one.cell(family, 0.1, Setting(80, 9), seed).prepare()() for one in entrants)
+        assert len(found.vertices) <= int(shape[0].replace("t", "3"))
+        gaps.append(found.errors - best.errors)
+    assert min(gaps) == 0
+    assert np.mean(np.array(gaps) == 0) >= 0.8

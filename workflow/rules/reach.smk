@@ -6,11 +6,12 @@ config/tuned.csv. These rules run those settings on fresh seeds.
 
 
 rule reach_errors:
-    """Score one learner's settings on every family of distributions."""
+    """Score one learner's settings on every family of distributions, and check any stand-in."""
     input:
         code=race_code("reach_errors"),
     output:
         reach_errors="<records>/reach_errors/{method}/{shape}/reach_errors.csv",
+        stand_ins="<records>/reach_errors/{method}/{shape}/stand_ins.csv",
         record="<records>/reach_errors/{method}/{shape}/record.json",
     log:
         "<logs>/reach_errors/{method}/{shape}.log",

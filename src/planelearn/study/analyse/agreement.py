@@ -16,7 +16,7 @@ _COUNTED = {
     "phases": ((*_CURVE, "epsilon", "seed", "phase"), ("operations", "share_run")),
     "reach_errors": (
         ("method", "shape", "error", "family", "seed"),
-        ("examples", "net", "own_excess", "stand_in_excess"),
+        ("examples", "net", "excess"),
     ),
     "real": (("dataset", "shape", "method", "split"), ("errors", "held_out_error", "vertices")),
     "splitting": (("resolution", "height", "distribution"), ("splits", "operations")),

@@ -35,8 +35,7 @@ FEWEST_POINTS = 3
 
 def _achieved(runs: pd.DataFrame) -> dict[str, Any]:
     """The worst, over the families, of the error that two runs in three stay within."""
-    excess = runs["own_excess"].where(runs["is_whole"].astype(bool), runs["stand_in_excess"])
-    by_family = {name: own.to_numpy(float) for name, own in excess.groupby(runs["family"])}
+    by_family = {name: own.to_numpy(float) for name, own in runs.groupby("family")["excess"]}
     quantile = partial(np.quantile, q=2 / 3, axis=-1, method="inverted_cdf")
     errors, rng = pd.Series(map(quantile, by_family.values()), by_family), np.random.default_rng(0)
     resampled = [quantile(rng.choice(own, (_RESAMPLES, len(own)))) for own in by_family.values()]

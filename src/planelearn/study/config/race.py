@@ -9,10 +9,10 @@ from planelearn.study.config.sections import PositiveFloat, Section, ShapeName
 
 
 class StandIn(Section):
-    """A quicker method with the same optimum."""
+    """A quicker method that looks for the same optimum."""
 
     method: str
-    above: int  # examples. Past these it gives the errors, and a sampled run gives the time.
+    above: float  # a setting whose cost formula is above this gets no whole runs
 
 
 class Target(Section):
@@ -34,8 +34,8 @@ class Race(Section):
     timed_seeds: int = 2
     stand_in: StandIn | None = None
 
-    def is_whole(self, examples: int) -> bool:
-        return self.stand_in is None or examples <= self.stand_in.above
+    def is_whole(self, cost: float) -> bool:
+        return self.stand_in is None or cost <= self.stand_in.above
 
 
 def as_targets(tuned: pd.DataFrame) -> tuple[Target, ...]:

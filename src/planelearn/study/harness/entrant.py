@@ -3,7 +3,7 @@
 import inspect
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from planelearn.solvers.shapes import parse_shape
 from planelearn.study.config.curve import Curve
 from planelearn.study.config.sections import Limits
 from planelearn.study.harness.distributions import Classifier, score
+from planelearn.study.harness.line_search import LINE_SEARCH
 from planelearn.study.harness.outside import OutsideLearner
 from planelearn.study.harness.trials import Cell, Run
 from planelearn.study.harness.user_code import is_reference, load_function, placing_errors
@@ -25,6 +26,7 @@ from planelearn.timing.runner import timed
 _ANY_MARGINAL = "{}/clean", "{}/flips=0.3", "{}/clustered", "hole", "circle"
 _UNIFORM = "{}/clean", "{}/flips=0.3", "5-gon/flips", "hole", "parabolas"
 _TOSSES = "touching, toss", "touching, light toss"  # their noise grows as the error shrinks
+_STUDY_ONLY = {LINE_SEARCH.name: LINE_SEARCH}
 
 
 class Setting(NamedTuple):
@@ -47,7 +49,7 @@ class Entrant:
 
     @property
     def solver(self) -> Solver:
-        return find_solver(self.method, parse_shape(self.shape))
+        return _STUDY_ONLY.get(self.method) or find_solver(self.method, parse_shape(self.shape))
 
     @property
     def group(self) -> str:
@@ -57,7 +59,7 @@ class Entrant:
         """Compile it or import it once, so that the forked workers need not."""
         if self.outside:
             load_function(self.method)
-        else:
+        elif self.method not in _STUDY_ONLY:
             warm_up(self.method, self.shape, limits)
 
     @property
@@ -74,7 +76,8 @@ class Entrant:
 
     def cell(self, family: str, error: float, setting: Setting, seed: int) -> Cell:
         place = self.method, self.shape, family, error, seed
-        return Cell(*place, samples=setting.examples, net=setting.net or None)
+        sizes: dict[str, Any] = {"samples": setting.examples, "net": setting.net or None}
+        return Cell(*place, **sizes, solver=_STUDY_ONLY.get(self.method))
 
     def excess(self, cell: Cell, region: Region | Classifier) -> float:
         fresh = np.random.default_rng([*cell.entropy, 2])

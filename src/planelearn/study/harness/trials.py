@@ -22,7 +22,7 @@ from planelearn.learning.method import Method
 from planelearn.learning.result import Fit
 from planelearn.learning.sizes import constants_for, sizes_with
 from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
-from planelearn.solvers.contract import Constants, Sizes
+from planelearn.solvers.contract import Constants, Sizes, Solver
 from planelearn.solvers.registry import find_solver
 from planelearn.solvers.shapes import parse_shape
 from planelearn.study.harness.distributions import (
@@ -76,6 +76,7 @@ class Cell(NamedTuple):
     delta: float | None = None  # below 1/3, the learner is amplified as `learn` does it
     samples: int | None = None  # in place of the size that epsilon gives
     net: int | None = None  # in place of that net size. It is drawn from the sample, as `fit` does.
+    solver: Solver | None = None  # in place of the method's own
     is_balanced: bool = False  # the sample and its net have just the expected share of positives
 
     @property
@@ -97,7 +98,7 @@ class Cell(NamedTuple):
     def plan(self) -> tuple[Method, int]:
         """The method on one thread, and the sample size of one run."""
         shape = parse_shape(self.shape)
-        solver = find_solver(self.method, shape)
+        solver = self.solver or find_solver(self.method, shape)
         constants = Constants(*self.constants or constants_for(solver, shape))
         sample, net = sizes_with(constants, solver, shape, self.amplification.base_epsilon)
         return Method(solver, shape, self.net or net, threads=1), self.samples or sample

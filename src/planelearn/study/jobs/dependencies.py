@@ -83,7 +83,7 @@ def entrant_sources(file: str, method: str, stand_in: str | None = None) -> list
     """The measuring file, and the learner's code, with that of any solver that stands in for it."""
     if is_reference(method):
         return _listed({*map(Path, sources(file)), *_users_sources(file_of(method))})
-    return sources(file, methods=[method, stand_in or method])
+    return sources(file, *(path for one, path in SOLVERS.items() if one.name in (method, stand_in)))
 
 
 def curve_constants(curve: Curve) -> list[list[float]]:

@@ -21,11 +21,11 @@ from planelearn.geometry.predicates import precedes
 from planelearn.geometry.types import Floats, Point, Points
 from planelearn.learning.method import choose_method
 from planelearn.study.config.sections import Limits, Section
+from planelearn.study.harness.line_search import halfplanes
 from planelearn.study.harness.warming import warm_up
 from planelearn.study.measure import Tables
 from planelearn.timing.runner import timed
 
-_HAIR = 1e-9  # the lines are moved out by this much, as they are in `reference-kgons`
 _PARALLEL = 1e-12
 
 
@@ -33,15 +33,6 @@ class Settings(Section):
     examples: PositiveInt
     nets: tuple[Annotated[int, Field(ge=3)], ...] = Field(min_length=1)
     seeds: PositiveInt
-
-
-def _halfplanes(net: Points) -> Floats:
-    """Rows (a, b, c) of a x + b y + c > 0, for both sides of every line, in order of direction."""
-    tails, heads = np.nonzero(~np.eye(len(net), dtype=bool))
-    along = net[heads] - net[tails]
-    dx, dy = (along / np.linalg.norm(along, axis=1, keepdims=True)).T
-    forms = np.column_stack([-dy, dx, dy * net[tails, 0] - dx * net[tails, 1] + _HAIR])
-    return forms[np.argsort(np.arctan2(dy, dx), kind="stable")]
 
 
 @inline
@@ -80,7 +71,7 @@ def _heaviest_triangle(structure: Arrangement, forms: Floats) -> tuple[int, int]
 
 
 def as_written(sample: WeightedPoints, net: Points) -> tuple[int, int]:
-    return _heaviest_triangle(build_arrangement(sample), _halfplanes(net))
+    return _heaviest_triangle(build_arrangement(sample), halfplanes(net))
 
 
 def measure(settings: Settings, limits: Limits) -> Tables:

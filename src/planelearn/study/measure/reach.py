@@ -36,7 +36,8 @@ def _sampled(cell: Cell) -> Row:
 
 def _timings(entrant: Entrant, race: Race, target: Target) -> list[Row]:
     assert target.examples is not None
-    setting, is_whole = Setting(target.examples, target.net or 0), race.is_whole(target.examples)
+    setting = Setting(target.examples, target.net or 0)
+    is_whole = race.is_whole(entrant.cost(setting))
     time = partial(_whole, entrant) if is_whole else _sampled
     return [
         {"family": family, "seed": seed} | time(entrant.cell(family, target.error, setting, seed))

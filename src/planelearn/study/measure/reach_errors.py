@@ -3,25 +3,31 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import pandas as pd
 from tqdm import tqdm
 
 from planelearn.solvers.shapes import parse_shape
-from planelearn.study.config.race import Race
+from planelearn.study.config.race import Race, Target
 from planelearn.study.config.sections import Limits
 from planelearn.study.harness.entrant import Entrant, Setting
 from planelearn.study.harness.trials import Cell
-from planelearn.study.harness.warming import warm_up
 from planelearn.study.measure import Tables
 from planelearn.timing.isolation import run_isolated
 
 Row = dict[str, object]
 COLUMNS = [
     *("method", "shape", "group", "theory", "sample_theory", "error", "examples", "net", "status"),
-    *("reason", "family", "empty_excess", "seed", "own_excess", "stand_in_excess", "is_whole"),
+    *("reason", "family", "empty_excess", "seed", "excess", "is_whole"),
 ]
-_PAIRED_SEEDS = 2  # at the first setting, on which a learner is run beside its stand-in in any case
+
+
+_PAIRED_COLUMNS = [
+    *("method", "shape", "stand_in", "examples", "net", "family", "seed"),
+    *("errors", "excess", "stand_in_errors", "stand_in_excess"),
+]
+_PAIRED_SEEDS = 4
 
 
 def _facts(entrant: Entrant) -> Row:
@@ -32,44 +38,58 @@ def _facts(entrant: Entrant) -> Row:
     return facts | {"theory": rates.time_exponent(corners), "sample_theory": rates.sample_exponent}
 
 
-def _excess(entrant: Entrant, cell: Cell) -> float:
-    cell = cell._replace(method=entrant.method)
-    return round(entrant.excess(cell, entrant.run(cell).region), 5)
-
-
-def _runs(entrant: Entrant, race: Race, cells: list[Cell], is_first: bool) -> list[Row]:
-    rows = []
-    for cell in cells:
-        row: Row = {"seed": cell.seed, "is_whole": race.is_whole(cell.samples or 0)}
-        if row["is_whole"] or (is_first and cell.seed < _PAIRED_SEEDS):
-            row["own_excess"] = _excess(entrant, cell)
-        if race.stand_in:
-            row["stand_in_excess"] = _excess(replace(entrant, method=race.stand_in.method), cell)
-        rows.append(row)
-    return rows
+def _runs(entrant: Entrant, cells: list[Cell]) -> list[Row]:
+    excess = (entrant.excess(cell, entrant.run(cell).region) for cell in cells)
+    return [{"seed": seed, "excess": round(value, 5)} for seed, value in enumerate(excess)]
 
 
 def error_rows(entrant: Entrant, race: Race, limits: Limits) -> Iterator[Row]:
-    entrant.load(limits)
-    if race.stand_in:
-        warm_up(race.stand_in.method, race.shape, limits)
+    stand_in = replace(entrant, method=race.stand_in.method) if race.stand_in else entrant
+    for one in {entrant, stand_in}:
+        one.load(limits)
     for target in tqdm(race.targets, f"errors of {race.method}"):
         facts = _facts(entrant) | target.model_dump()
         if target.examples is None:
             yield facts | {"status": "not reached"}
             continue
         setting = Setting(target.examples, target.net or 0)
+        is_whole = race.is_whole(entrant.cost(setting))
+        runner = entrant if is_whole else stand_in
         for family, empty in entrant.families(target.error).items():
-            cells = [
-                entrant.cell(family, target.error, setting, seed) for seed in range(race.seeds)
-            ]
-            work = partial(_runs, entrant, race, cells, target == race.targets[0])
+            cells = [runner.cell(family, target.error, setting, seed) for seed in range(race.seeds)]
+            work = partial(_runs, runner, cells)
             outcome = run_isolated(work, race.seeds * limits.seconds, limits.megabytes)
+            own = {"family": family, "empty_excess": round(empty, 5), "is_whole": is_whole}
             ending = {"status": outcome.status, "reason": outcome.reason}
-            own = facts | {"family": family, "empty_excess": round(empty, 5)} | ending
-            yield from (own | row for row in outcome.value or [{}])
+            yield from (facts | own | ending | row for row in outcome.value or [{}])
+
+
+def _largest_whole(entrant: Entrant, race: Race, last: Target) -> Setting:
+    """The last setting, shrunk until the learner itself can run it."""
+    examples, net = float(last.examples or 0), float(last.net or 0)
+    while not race.is_whole(entrant.cost(Setting(round(examples), round(net)))):
+        examples, net = 0.95 * examples, 0.95 * net
+    return Setting(round(examples), round(net))
+
+
+def _paired_rows(entrant: Entrant, race: Race) -> Iterator[Row]:
+    """The learner and its stand-in, on the same examples and nets."""
+    if not race.stand_in or not (tuned := [one for one in race.targets if one.examples]):
+        return
+    stand_in, error = replace(entrant, method=race.stand_in.method), tuned[-1].error
+    setting = _largest_whole(entrant, race, tuned[-1])
+    for family, seed in product(entrant.families(error), range(_PAIRED_SEEDS)):
+        row = _facts(entrant) | setting._asdict() | {"stand_in": stand_in.method}
+        for prefix, runner in (("", entrant), ("stand_in_", stand_in)):
+            fit = (cell := runner.cell(family, error, setting, seed)).prepare()()
+            row[f"{prefix}errors"] = fit.errors
+            row[f"{prefix}excess"] = round(runner.excess(cell, fit.region), 5)
+        yield row | {"family": family, "seed": seed}
 
 
 def measure(race: Race, limits: Limits) -> Tables:
-    rows = error_rows(Entrant(race.method, race.shape), race, limits)
-    return {"reach_errors": pd.DataFrame(rows, columns=COLUMNS)}
+    entrant = Entrant(race.method, race.shape)
+    return {
+        "reach_errors": pd.DataFrame(error_rows(entrant, race, limits), columns=COLUMNS),
+        "stand_ins": pd.DataFrame(_paired_rows(entrant, race), columns=_PAIRED_COLUMNS),
+    }

@@ -77,7 +77,7 @@ def lowest_table(reach: pd.DataFrame) -> Table:
     return Table(
         "The smallest error that each learner reached, and its time there. These ends do not rank "
         "the learners. Tuning stopped at a time limit, which was lower for ours and the outside "
-        "ones, and which for dg95, fk96 and islands applied to a quicker stand-in.",
+        "ones, and which applied to a quicker stand-in where a learner has one.",
         cells.rename_axis("shape").reset_index().rename(columns=str.capitalize),
         on_front_page=True,
     )
@@ -130,21 +130,25 @@ def settings_table(rows: pd.DataFrame, shape: str) -> Table:
     return Table(f"The tuned settings for the {shape} class, on fresh seeds.", cells)
 
 
-def _stand_ins(errors: pd.DataFrame) -> Table:
+def _stand_ins(results: Results) -> Iterator[Block]:
+    if "stand_ins" not in results:
+        return
     rows = []
-    paired = errors.dropna(subset=["own_excess", "stand_in_excess"])
-    for (method, shape), own in paired.groupby(LEARNER, sort=False):
-        gap = mean(own["stand_in_excess"] - own["own_excess"])
+    for (method, shape), own in results["stand_ins"].groupby(LEARNER, sort=False):
+        gap, first = mean(own["stand_in_excess"] - own["excess"]), own.iloc[0]
         rows.append(
-            {"Method": method, "Shape": shape, "Runs": len(own), "Own": own["own_excess"].mean()}
+            {"Method": method, "Shape": shape, "Stand-in": first["stand_in"]}
+            | {"Examples": first["examples"], "Net": first["net"] or ""}
+            | {"Same optimum": f"{(own['errors'] == own['stand_in_errors']).sum()} of {len(own)}"}
+            | {"Own excess": own["excess"].mean()}
             | {"Stand-in less own": f"{gap.value:.4f} [{gap.low:.4f}, {gap.high:.4f}]"}
         )
-    caption = (
-        "Past whole runs, a quicker solver with the same optimum gives the errors. This is the "
-        "mean excess error where both ran on the same examples, and the difference with its 95% "
-        "interval."
+    yield Table(
+        "Past whole runs, a quicker stand-in gives the errors. Here both run on the same examples, "
+        "at the largest sizes that whole runs allow. The last columns are the mean excess error, "
+        "and the difference with its 95% interval.",
+        pd.DataFrame(rows),
     )
-    return Table(caption, pd.DataFrame(rows))
 
 
 def sample_findings(exponents: pd.DataFrame) -> Iterator[Summary]:
@@ -187,7 +191,7 @@ def _details(results: Results) -> Iterator[Block]:
         ),
     )
     yield exponents_table(results["reach_exponents"])
-    yield _stand_ins(results["reach_errors"])
+    yield from _stand_ins(results)
     yield from (
         settings_table(own, shape) for shape, own in results["reach"].groupby("shape", sort=False)
     )
@@ -195,7 +199,7 @@ def _details(results: Results) -> Iterator[Block]:
 
 CHAPTER = Chapter(
     "Time to reach an error",
-    ("reach", "speedups", "crossings", "reach_exponents", "reach_errors"),
+    ("reach", "speedups", "crossings", "reach_exponents", "stand_ins"),
     (
         _findings,
         Plot(
