@@ -135,3 +135,16 @@ def test_a_label_is_missing_only_where_it_can_be_nothing_else(tmp_path, labels, 
     text = "x,y,label\n" + "".join(f"1,2,{label}\n" for label in labels.split())
     rows = read(tmp_path, text.encode(), positive=[positive], skip_missing=True)
     assert [label for *_, label in rows] == expected
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["3,4,1,n" + "," * 20, ",,," * 9 + "\n3,4,1,n", '3,4,1,5" pipe\n# a, comment', "\xa0\n3,4,1,n"],
+)
+def test_a_table_in_many_blocks_reads_as_in_one(tmp_path, monkeypatch, row):
+    monkeypatch.setattr(tables, "_BLOCK", 12)
+    path = tmp_path / "points.csv"
+    path.write_text(f'x,y,label,note\n1,2,0,"long, a\nb"\n{row}\n5,6,1,n\n', encoding="utf-8")
+    found = read_columns(str(path), dict.fromkeys(("x", "y", "label")))
+    assert found.values["x"].tolist() == [1, 3, 5]
+    assert found.lines[-1] == 5 + row.count("\n")

@@ -78,15 +78,24 @@ def _is_comment(text: str, layout: Layout) -> bool:
     return cells[0].split()[:1] == ["#"] or not is_row
 
 
+def _tidied(text: str, layout: Layout) -> str:
+    """A comment becomes an empty line, and empty cells at the end of a row go."""
+    if text.isspace() or (text.lstrip(_BLANKS).startswith("#") and _is_comment(text, layout)):
+        return "\n"
+    if layout.separator == " ":  # pandas could not tell an empty last cell from a missing one
+        return text.replace(' ""', ' " "')
+    return text if '"' in text else text.rstrip(f"{layout.separator}\n") + "\n"
+
+
 def _next_block(lines: Iterator[str], layout: Layout) -> list[str]:
-    """It does not end inside a quoted cell. Comments become empty lines."""
-    block, size, quotes = [], 0, 0
+    """It does not end inside a quoted cell, unless that is itself as long as a block."""
+    opening = re.compile(rf'(^|[{layout.separator}\t]) *"')
+    block, size, is_quoted = [], 0, False
     for text in lines:
-        if "#" in text and quotes % 2 == 0 and text.lstrip(_BLANKS).startswith("#"):
-            text = "\n" if _is_comment(text, layout) else text
-        block.append(text)
-        size, quotes = size + len(text), quotes + text.count('"')
-        if size > _BLOCK * (1 + quotes % 2):
+        block.append(text := text if is_quoted else _tidied(text, layout))
+        if '"' in text and (is_quoted or opening.search(text)):
+            is_quoted ^= text.count('"') % 2 == 1
+        if (size := size + len(text)) > _BLOCK * (1 + is_quoted):
             break
     return block
 
