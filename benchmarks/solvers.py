@@ -15,7 +15,7 @@ from .names import solver_names
 SIZES = {
     "dg95": 2.7,
     "fk96": 3.5,
-    "bmr22": 22,
+    "bmr22": 13,
     "reference-kgons": 4,
     "islands": 4.5,
     "line-cycle": 9,

@@ -26,8 +26,8 @@ scaling:
      search: {inverse_epsilon: [3.3, 7.35], seeds: [9, 1], check: [4.2]}}
   - {method: fk96, shape: 5-gon, inverse_epsilon: [2.5, 4.2], sizes: 5, seeds: 3,
      search: {inverse_epsilon: [2.98, 6.65], seeds: [9, 1], check: [3.6]}}
-  - {method: bmr22, shape: convex, inverse_epsilon: [5.6, 34], sizes: 7, seeds: 3,
-     search: {inverse_epsilon: [14.1, 45.2], seeds: [5, 2]}}
+  - {method: bmr22, shape: convex, inverse_epsilon: [5, 20], sizes: 7, seeds: 3,
+     search: {inverse_epsilon: [8.4, 26.9], seeds: [5, 2]}}
   - {method: reference-kgons, shape: triangle, inverse_epsilon: [2.9, 7.5], sizes: 5, seeds: 3,
      search: {inverse_epsilon: [2.9, 13.5], seeds: [7, 2], operations: 3.0e+7, check: [6.5], off_by_one: [2.9, 6]}}
   - {method: reference-kgons, shape: 4-gon, inverse_epsilon: [5, 13], sizes: 5, seeds: 3,

@@ -11,8 +11,8 @@ scaling:
      search: {inverse_epsilon: [3.3, 8.5], seeds: [50, 9], operations: 1.0e+9, check: [4, 5, 6]}}
   - {method: fk96, shape: 5-gon, inverse_epsilon: [3, 6], sizes: 8, seeds: 9,
      search: {inverse_epsilon: [2.98, 7.4], seeds: [50, 9], operations: 1.0e+9, check: [3.5, 4.2, 5]}}
-  - {method: bmr22, shape: convex, inverse_epsilon: [17, 60], sizes: 8, seeds: 9,
-     search: {inverse_epsilon: [17, 60], seeds: [9, 5]}}
+  - {method: bmr22, shape: convex, inverse_epsilon: [10, 36], sizes: 8, seeds: 9,
+     search: {inverse_epsilon: [10, 36], seeds: [9, 5]}}
   - {method: reference-kgons, shape: triangle, inverse_epsilon: [4, 14], sizes: 8, seeds: 9,
      search: {inverse_epsilon: [2.9, 20], seeds: [50, 9], check: [5, 7, 10]}}
   - {method: reference-kgons, shape: 4-gon, inverse_epsilon: [7, 20], sizes: 8, seeds: 9,

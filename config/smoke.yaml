@@ -11,7 +11,7 @@ scaling:
   - {method: reference-kgons, shape: triangle, inverse_epsilon: [2, 3.5], sizes: 4, seeds: 2,
      search: {<<: *small, check: [2.5], off_by_one: [2, 3]}}
   - {method: line-cycle, shape: triangle, inverse_epsilon: [3, 7], sizes: 4, seeds: 2, search: *small}
-  - {method: bmr22, shape: convex, inverse_epsilon: [6, 18], sizes: 4, seeds: 2}
+  - {method: bmr22, shape: convex, inverse_epsilon: [4, 11], sizes: 4, seeds: 2}
   - {method: islands, shape: convex, inverse_epsilon: [2, 4], sizes: 4, seeds: 2}
   - {method: multiscale, shape: convex, inverse_epsilon: [4, 24], sizes: 4, seeds: 2}
   - {method: line-cycle, vary: corners, at: [3, 4, 5], epsilon: 0.4, seeds: 2}

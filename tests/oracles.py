@@ -263,9 +263,9 @@ def best_reference_chains(points, weights, steps, split_height):
     count = 4 * quarter
     along = [cmath.exp(2j * math.pi * d / count) for d in range(count)]
     # A node is a direction, a line and a position along it.
-    span = range(-steps, 2 * steps + 1)
+    span = range(-2 * steps, 2 * steps + 1)
     spots = {
-        (d, line, position): along[d] * complex(position / steps - 0.5, line / steps - 0.5)
+        (d, line, position): along[d] * complex(position, line) / steps - complex(0.5, 0.5)
         for d, line, position in product(range(count), span, span)
     }
     spots = {node: z for node, z in spots.items() if max(abs(z.real), abs(z.imag)) <= 0.5 + slack}

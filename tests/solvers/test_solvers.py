@@ -187,11 +187,11 @@ def test_bmr22_splits_chains_and_gains_by_it():
 @pytest.mark.parametrize(("steps", "height"), [(3, 0.5), (4, SPLIT_HEIGHT)])
 def test_bmr22_matches_a_plain_recursion(steps, height):
     rng = np.random.default_rng(0)
-    # It bins the points in 32 by 32 cells of their box, which two that weigh little span.
+    # It bins the points in 32 by 32 cells whose outermost centres hold the outermost points.
     points = (rng.integers(0, 32, (300, 2)) + 0.5) / 32
     # Uneven weights leave few ties, so that one lost transition shows.
     weights = signs(np.hypot(*(points - 0.5).T) < 0.48) * rng.integers(1, 1000, len(points))
-    sample = merge_duplicates(np.r_[points, [[0, 0], [1, 1]]], np.r_[weights, -1, -1])
+    sample = merge_duplicates(points, weights)
     task = Task(sample, 0, no_vertices(), steps)
     (split, splits), (unsplit, _) = (solve_with_splits(task, h) for h in (height, 100.0))
     found, without = (sample.weight_in(convex_hull(one.vertices)) for one in (split, unsplit))
@@ -240,3 +240,11 @@ def test_mp21_does_not_thin_a_sample_that_its_net_could_weigh_whole():
     labels = (points[:, 0] < points[:, 1]) ^ (rng.random(200) < 0.2)
     found, best = (planelearn.fit(points, labels, "halfplane", method=m) for m in ("mp21", "dem96"))
     assert found.errors == best.errors
+
+
+@pytest.mark.parametrize("resolution", [4, 5, 8])
+def test_bmr22_keeps_the_outer_columns_of_a_thin_image(resolution):
+    points = np.argwhere(np.ones((6, 200))).astype(float)
+    labels = np.abs(points[:, 1] - 95) < 90
+    found = planelearn.fit(points, labels, "convex", method="bmr22", net_size=resolution)
+    assert found.score < 0.11

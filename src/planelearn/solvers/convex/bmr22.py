@@ -58,8 +58,12 @@ def solve(task: Task) -> Solution:
 def solve_with_splits(task: Task, split_height: float) -> tuple[Solution, int]:
     """The solution, and how many states were split."""
     corner, sides = bounding_square(task.sample.points)
+    cells = max(_FEWEST_CELLS, _CELLS * task.net_size)
+    # A point counts at its cell's centre, so the outermost are put there. A column of pixels at
+    # the box's very edge would otherwise be counted inside polygons that miss it.
+    corner, sides = corner - sides / (2 * cells - 2), sides * cells / (cells - 1)
     with phase("tables"):
-        grid, cells = reference_grid(task.net_size), max(_FEWEST_CELLS, _CELLS * task.net_size)
+        grid = reference_grid(task.net_size)
         prefixes = column_prefixes(
             (task.sample.points - corner) / sides, task.sample.weights, cells
         )
