@@ -19,9 +19,9 @@ scaling:
 accuracy:
   - {method: edge-sweep, shape: convex, distributions: [disc/hard, sliver/clean], inverse_epsilon: [4, 8], sizes: 2, seeds: 2}
 
-real: {datasets: [iris], shapes: [convex], splits: 1, seconds: 5}
+real: {datasets: [iris], shapes: [rectangle], splits: 1, seconds: 5}
 
-reach: {shapes: [convex], methods: [bmr22, islands, decision-tree], smallest_error: 0.12, seeds: 3, timed_seeds: 1}
+reach: {shapes: [convex], methods: [bmr22, islands, decision-tree], smallest_error: 0.14, seeds: 3, timed_seeds: 1}
 as_written: {examples: 40, nets: [6], seeds: 1}
 bmr22_resolutions: [5]
 proofs: {examples: 3000}

@@ -103,7 +103,7 @@ def test_without_fork_only_timing_is_refused(tmp_path):
     script += "from planelearn.cli import main; main()"
     scaling, exponent = (
         subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
-        for words in (["scaling", "mp18"], ["exponent", tmp_path / "t.csv"])
+        for words in (["scaling", "fk96"], ["exponent", tmp_path / "t.csv"])
     )
     assert (scaling.returncode, exponent.returncode) == (2, 0), scaling.stderr + exponent.stderr
     assert "on Windows, use WSL" in scaling.stderr

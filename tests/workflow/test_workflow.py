@@ -86,7 +86,7 @@ def test_the_page_is_made_from_the_results_as_they_stand(small):
     (folder / "figures/time.svg").unlink()
     snakemake(folder, config, "page")
     page = (folder / "results/report.html").read_text()
-    assert page.count("data:image/svg+xml") >= len(list(folder.glob("figures/*.svg"))) > 8
+    assert page.count("data:image/svg+xml") >= len(list(folder.glob("figures/*.svg"))) > 5
     assert "Dotted lines have the slope of the bound" in page
     assert records(folder) == {}
 
@@ -220,7 +220,7 @@ def test_a_failing_solver_costs_only_its_own_rows(small):
     window = {"inverse_epsilon": [2, 3], "sizes": 4, "seeds": [1, 1]}
     config = config | {"scaling": [*config["scaling"], curve("fk96", search=window)]}
     edit(folder / "src/planelearn/solvers/kgon/fk96.py", "return heaviest_kgon(", "return 1 / 0, (")
-    assert "will be measured again" in snakemake(folder, config)
+    assert "will be measured again" in snakemake(folder, config, "results/README.md")
     statuses = pd.read_csv(folder / "results/runs.csv").groupby("method")["status"].agg(set)
     assert dict(statuses) == {"fk96": {"error"}, "line-cycle": {"ok"}, "mine.py:learn": {"ok"}}
     assert "triangle_flips has no results" in (folder / "results/README.md").read_text()

@@ -68,7 +68,7 @@ rule find_constants:
         module="calibration",
         settings=CALIBRATION.model_dump(mode="json", exclude={"reach"}),
         options=lambda wildcards, threads: {"processes": threads},
-        libraries=libraries(CALIBRATION_CODE),
+        libraries=lambda wildcards: libraries(CALIBRATION_CODE),
         run={"limits": RUN["limits"]},
     message:
         "Measuring ({rule}, on {threads} of the cores)"

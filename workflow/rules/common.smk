@@ -175,7 +175,7 @@ def experiment_params(key):
     return {
         "module": key,
         "settings": SECTIONS.get(key),
-        "libraries": experiment_libraries(key),
+        "libraries": lambda wildcards: experiment_libraries(key),
         "run": RUN,
     }
 

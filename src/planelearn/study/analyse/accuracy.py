@@ -6,7 +6,6 @@ import pandas as pd
 
 from planelearn.datasets.planted import SQUARE, planted
 from planelearn.learning.amplify import BASE_FAILURE
-from planelearn.study.config.axes import as_curves
 from planelearn.study.harness.intervals import rate
 from planelearn.study.harness.user_code import is_reference
 
@@ -46,6 +45,7 @@ def _cell(runs: pd.DataFrame) -> dict[str, object]:
 
 def accuracy(runs: pd.DataFrame) -> pd.DataFrame:
     """A pass does not count if the empty set or the whole square would pass too. A failure does."""
+    runs = runs.assign(name=runs.get("name", runs["method"]))  # older files have no names
     has_failed = runs.get("status", "ok") == "error"  # that is a miss, but a time limit is none
-    cells = as_curves(runs[runs["excess_error"].notna() | has_failed]).groupby(CELL, sort=False)
+    cells = runs[runs["excess_error"].notna() | has_failed].groupby(CELL, sort=False)
     return pd.DataFrame((_cell(own) for _, own in cells), columns=COLUMNS)

@@ -76,19 +76,20 @@ def _accuracy(curve: pd.DataFrame) -> dict[str, object]:
         record |= typical.iloc[-1].round(6).add_prefix("last_").to_dict()
         if (excess := typical["excess_error"]).notna().any():
             record["within_epsilon"] = int((errors["excess_error"] <= errors["epsilon"]).sum())
-            cells = accuracy(finished).query("verdict != 'trivial'")
-            record |= {"telling": cells["runs"].sum(), "within_telling": cells["within"].sum()}
         if len(excess) >= _FEWEST_SIZES and (excess > 0).all():
             record["excess_exponent"] = round(slope(excess.index, excess), 3)
     return record
 
 
 def fit_exponents(runs: pd.DataFrame, timer_floor: float) -> pd.DataFrame:
+    runs = runs.reset_index(drop=True)
     rows, scaling = [], as_curves(runs[runs["experiment"] == "scaling"])
     for key, curve in scaling.groupby(SWEEP, sort=False):
         if curve["cpu"].nunique() > 1:
             raise ValueError(f"the curve {', '.join(key[:3])} mixes timings from different CPUs")
         facts = curve[[*SWEEP, "name", "theory", "sample_theory", "group", "cpu"]].iloc[0].to_dict()
+        cells = accuracy(runs.loc[curve.index]).query("verdict != 'trivial'")
+        facts |= {"telling": cells["runs"].sum(), "within_telling": cells["within"].sum()}
         for measure in ("seconds", "operations"):
             fitted = _fit_curve(window(curve, timer_floor), measure)
             rows.append(facts | {"measure": measure} | fitted | _accuracy(curve))

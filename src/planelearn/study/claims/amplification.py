@@ -42,7 +42,7 @@ def _paper_plan(delta: float) -> Amplification:
 def _with_excess(excess: float) -> Fit:
     target = flipped("5-gon", _FLIPS).target
     kept = 1 - excess / ((1 - 2 * _FLIPS) * area(target))
-    return replace(fit([[0, 0]], [True]), vertices=scaled(target, math.sqrt(kept)))
+    return replace(fit([[0, 0]], [False]), vertices=scaled(target, math.sqrt(kept)))
 
 
 def amplified_failure(trials: int, rng: Rng, base_failure: float = 1 / 3) -> Report:

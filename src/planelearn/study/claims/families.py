@@ -26,5 +26,7 @@ FAMILIES = {
         ("reference-kgons", "islands", "tree-cycle", "short-edges", "auto"),
     ),
     "vc_dimension": Family("VC dimension", ("dimensions",), ("exact",)),
-    "learning_rates": Family("learning rates", ("rates", "lower_bound"), ("auto", "exact", "mp18")),
+    "learning_rates": Family(
+        "learning rates", ("rates", "lower_bound"), ("auto", "exact", "mp18", "short-edges")
+    ),
 }

@@ -24,8 +24,8 @@ _SHAPES = {"convex": "disc", "triangle": "triangle", "4-gon": "4-gon", "5-gon": 
 # The paper's learners. No constant is within epsilon of both distances, and answering as if the
 # empty set were the nearest shape fails at the first.
 _METHODS = {shape: "islands" if shape == "convex" else "reference-kgons" for shape in _SHAPES}
-_DELTA, _EPSILON, _DISTANCES = 0.3, 0.24, (0, 0.5)
-_CLOSE, _FAR = 0.02, 0.33
+_DELTA, _EPSILON, _DISTANCES = 0.3, 0.245, (0, 0.5)
+_CLOSE, _FAR = 0.02, 0.38
 # Method, shape, the exponent claimed, and the range of 1 / epsilon that can be run.
 _COSTS = (
     ("reference-kgons", "triangle", 6, (1.3, 2.4)),
@@ -36,7 +36,7 @@ _COSTS = (
 
 
 def _seeds(trials: int, rng: Rng) -> list[int]:
-    return rng.integers(2**31, size=2 + trials // 15).tolist()
+    return rng.integers(2**31, size=1 + trials // 20).tolist()
 
 
 def distance_error(

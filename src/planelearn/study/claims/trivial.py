@@ -54,27 +54,32 @@ def _watched(run: Run) -> tuple[list[Finding | Series], set[str], set[str]]:
     return items, set(calls), resting
 
 
-def _confirmed(report: Report) -> set[str]:
+def _confirmed(report: Report, real: dict[str, Finding]) -> set[str]:
+    """Without the claims whose measurement the rival has plainly had no part in."""
     claims = set()
     # A rival's nonsense may break a check's arithmetic. It has then passed nothing further.
     with suppress(ValueError, ArithmeticError, IndexError), np.errstate(all="ignore"):
         for item in report:
             if isinstance(item, Finding) and item.verdict == "confirmed":
-                claims.add(item.claim)
+                is_untouched = item == real.get(item.claim) and item.measured.value not in (0, 1)
+                claims |= set() if is_untouched else {item.claim}
     return claims
 
 
 def with_trivial_rivals(run: Run, keywords: Collection[str]) -> Report:
     """The check's own report. Each finding names the first trivial rival that confirms it too."""
     items, used, resting = _watched(run)
+    real = {item.claim: item for item in items if isinstance(item, Finding)}
     passed: dict[str, set[str]] = {}
     replaced = used - {_YARDSTICK} or used
     for name, solve in _SOLVERS.items() if used else ():
         with solving_by(lambda one, solve=solve: solve if one.name in replaced else one.solve):  # type: ignore[misc]
-            passed[name] = _confirmed(run()) & resting
+            passed[name] = _confirmed(run(), real) & resting
     for keyword in _ANSWERS.keys() & keywords:
         for name, answer in _ANSWERS[keyword].items():
-            passed[name] = _confirmed(run(**{keyword: lambda *_, answer=answer, **__: answer}))
+            passed[name] = _confirmed(
+                run(**{keyword: lambda *_, answer=answer, **__: answer}), real
+            )
     for item in items:
         if isinstance(item, Finding):
             item = item._replace(passed_by=next((n for n in passed if item.claim in passed[n]), ""))

@@ -66,10 +66,14 @@ def _without_retired(values: dict[str, Any]) -> dict[str, Any]:
     return kept
 
 
-def _settings_of(experiment: str) -> Any:
+def _section(experiment: str, is_off: bool) -> tuple[Any, Any] | None:
+    """Its type and default. One that is switched off is not imported, which saves time."""
     if not (PACKAGE / f"study/measure/{experiment}.py").is_file():
         return None
-    return getattr(import_module(f"planelearn.study.measure.{experiment}"), "Settings", None)
+    if is_off:
+        return None, None
+    module = import_module(f"planelearn.study.measure.{experiment}")
+    return (module.Settings, ...) if hasattr(module, "Settings") else None
 
 
 def read_config(values: dict[str, Any]) -> Config:
@@ -77,8 +81,8 @@ def read_config(values: dict[str, Any]) -> Config:
     values = _without_retired(_from_curves(**values) if "curves" in values else values)
     sections: dict[str, Any] = {}
     for key in values:
-        if key not in Config.model_fields and (settings := _settings_of(key)):
-            sections[key] = settings | None, None
+        if key not in Config.model_fields and (section := _section(key, values[key] is None)):
+            sections[key] = section
     return validate(create_model("Config", __base__=Config, **sections), values, "config")
 
 

@@ -53,6 +53,7 @@ def libraries(files: Iterable[str]) -> dict[str, str]:
     return {name: version(name) for name in sorted(names)}
 
 
+@cache
 def experiment_libraries(key: str) -> dict[str, str]:
     """Those of its file, and those of the solvers, of which it may run any."""
     return libraries(sources(f"measure/{key}.py", *SOLVERS.values()))

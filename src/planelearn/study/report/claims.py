@@ -62,7 +62,7 @@ def _cells(claims: pd.DataFrame) -> pd.DataFrame:
 
 
 def _origin(row: Any) -> str:
-    if row.check in _SLIPS and row.verdict == "refuted":
+    if getattr(row, "check", None) in _SLIPS and row.verdict == "refuted":
         return "slips of the pen"
     if str(row.source).startswith("Tutorial"):
         return "the tutorial"
