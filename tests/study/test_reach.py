@@ -15,6 +15,8 @@ from planelearn.study.analyse.reach import reach, reach_exponents
 from planelearn.study.analyse.speedups import crossings, speedups
 from planelearn.study.harness.entrant import Entrant, Setting
 from planelearn.study.measure.tuning import cheapest
+from planelearn.study.report.readme import with_tables
+from planelearn.study.report.results import Results
 
 ERRORS = np.geomspace(0.2, 0.05, 7).round(4)
 LEARNERS = """
@@ -200,3 +202,11 @@ def test_the_line_search_never_beats_algorithm_1_and_mostly_equals_it(shape):
         gaps.append(found.errors - best.errors)
     assert min(gaps) == 0
     assert np.mean(np.array(gaps) == 0) >= 0.8
+
+
+def test_the_readme_gets_each_table_in_its_own_place():
+    readme = "<!-- reach -->\n<!-- end -->\nkept\n<!-- table 1 -->\nold\n<!-- end -->\n"
+    results = Results(ROOT / "results", ["reach", "speedups", "crossings"])
+    filled = with_tables(readme, results)
+    assert filled.endswith(readme[len("<!-- reach -->\n") :])
+    assert filled.count("Speed-up") == 1

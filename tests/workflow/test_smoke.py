@@ -11,6 +11,9 @@ import yaml
 from command import ROOT, measuring, planelearn, snakemake
 from test_claims import CHECKS, TRUE
 
+from planelearn.study.report.pages import plots_for
+from planelearn.study.report.results import Results, read_provenance
+
 CONFIG = yaml.safe_load((ROOT / "config/smoke.yaml").read_text())
 # The checks that hold a refuted row of the errata.
 ERRATA = {
@@ -22,16 +25,22 @@ ERRATA = {
 @pytest.fixture(scope="module")
 def smoke(tmp_path_factory):
     folder = tmp_path_factory.mktemp("smoke")
-    snakemake(folder, CONFIG, "all", "--cores", "2")
+    # A job for each figure would take minutes. They are built below, and rendered in test_workflow.
+    snakemake(folder, CONFIG, "all", "--cores", "2", "--omit-from", "figure")
     return folder / "build/smoke"
 
 
 def test_the_smoke_config_writes_every_result_that_is_committed(smoke):
     calibration = {"calibration.csv", "calibration.md", "held_out.csv"}
-    for files in ("results/*.csv", "results/*.md", "figures/*"):
+    for files in ("results/*.csv", "results/*.md"):
         committed = {path.name for path in ROOT.glob(files)}
         assert {path.name for path in smoke.glob(files)} == committed - calibration
-    for name in ("runs", "phases", "proofs", "real"):
+    results = Results(smoke / "results", read_provenance(smoke / "results")["tables"])
+    drawn = {
+        name for name, (plot, _) in plots_for(results.tables).items() if plot.draw(results).axes
+    }
+    assert drawn == {path.stem for path in ROOT.glob("figures/*")}
+    for name in ("runs", "phases", "reach_times", "proofs", "real"):
         assert set(pd.read_csv(smoke / f"results/{name}.csv")["status"]) == {"ok"}
 
 

@@ -1,11 +1,13 @@
 """Judge each learner's accuracy in each cell: a shape, a distribution and an epsilon."""
 
 import math
+from typing import Any
 
 import pandas as pd
 
-from planelearn.datasets.planted import SQUARE, planted
+from planelearn.datasets.planted import SQUARE, planted, split_rate
 from planelearn.learning.amplify import BASE_FAILURE
+from planelearn.study.config.axes import ANY_KGON
 from planelearn.study.harness.intervals import rate
 from planelearn.study.harness.user_code import is_reference
 
@@ -14,6 +16,13 @@ COLUMNS = [
     *("median_excess", "empty_excess", "full_excess", "verdict"),
 ]
 CELL = ["method", "name", "shape", "distribution", "epsilon"]
+
+
+def _drawn_from(run: Any) -> str:
+    """A sweep's rows carry its name for the distribution, which its axis then changes."""
+    if getattr(run, "vary", None) == "noise":
+        return f"{split_rate(run.distribution)[0]}={run.value:g}"
+    return run.distribution.replace(ANY_KGON, run.shape)
 
 
 def _trivial_excess(distribution: str, epsilon: float) -> tuple[float, float]:
@@ -46,6 +55,7 @@ def _cell(runs: pd.DataFrame) -> dict[str, object]:
 def accuracy(runs: pd.DataFrame) -> pd.DataFrame:
     """A pass does not count if the empty set or the whole square would pass too. A failure does."""
     runs = runs.assign(name=runs.get("name", runs["method"]))  # older files have no names
+    runs["distribution"] = [_drawn_from(run) for run in runs.itertuples()]
     has_failed = runs.get("status", "ok") == "error"  # that is a miss, but a time limit is none
     cells = runs[runs["excess_error"].notna() | has_failed].groupby(CELL, sort=False)
     return pd.DataFrame((_cell(own) for _, own in cells), columns=COLUMNS)

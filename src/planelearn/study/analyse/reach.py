@@ -92,9 +92,9 @@ def reach(reach_errors: pd.DataFrame, reach_times: pd.DataFrame) -> pd.DataFrame
 
 
 def fitted_points(rows: pd.DataFrame, measure: str) -> pd.DataFrame:
-    """Of one learner, the settings within a decade of the smallest error that has this measure."""
+    """Of one learner, the settings within a decade of the smallest target that has this measure."""
     rows = rows[(rows[f"tried_{measure}"] > 0) & (rows["achieved"] > 0)]
-    rows = rows[rows["achieved"] <= 10 * rows["achieved"].min()]
+    rows = rows[rows["error"] <= 10 * rows["error"].min()]
     return rows[rows["tried_seconds"] >= _OVERHEAD] if measure == "seconds" else rows
 
 

@@ -27,14 +27,15 @@ from planelearn.study.harness.intervals import rate
 
 # Source, method, shape, family of distributions, epsilon and delta. Algorithm 1 is too slow for a
 # smaller epsilon, and past triangles its nets are the largest that can be run, not calibrated ones.
+# The empty set and the whole plane both fail each case.
 _THEOREMS = (
-    ("Theorem 3.1", "reference-kgons", "triangle", "pixels", 0.4, 0.3),
+    ("Theorem 3.1", "reference-kgons", "triangle", "circle", 0.4, 0.3),
     ("Theorem 3.1", "reference-kgons", "4-gon", "soft edge", 0.25, 0.3),
-    ("Theorem 3.1", "reference-kgons", "5-gon", "soft edge", 0.4, 0.3),
+    ("Theorem 3.1", "reference-kgons", "5-gon", "5-gon/clean", 0.4, 0.3),
     ("Theorem 3.1", "line-cycle", "4-gon", "spiral", 0.25, 0.2),
     ("Theorem 3.1", "line-cycle", "5-gon", "spiral", 0.3, 0.2),
-    ("Theorem 4.1", "islands", "convex", "off centre", 0.4, 0.3),
-    ("Theorem 4.2", "islands", "convex", "soft edge", 0.3, BASE_FAILURE),
+    ("Theorem 4.1", "islands", "convex", "disc/clean", 0.4, 0.3),
+    ("Theorem 4.2", "islands", "convex", "disc/flips", 0.3, BASE_FAILURE),
 )
 _SMALL = Constants(0.7, 1.4)  # they reach a small epsilon, and no exponent depends on them
 

@@ -40,8 +40,10 @@ def _crossing(row: Any) -> str:
         return f"{_marked(row['crossing'], row)} [{low}, {high}], {row['basis']}"
     names = "largest_error", "smallest_error", "measured_down_to"
     largest, smallest, measured = (number(row[name], 2) for name in names)
-    doubt = "; one is not ruled out" if row["basis"] == "none likely" else ""
-    return f"none from {largest} to {smallest}, extrapolated below {measured}{doubt}"
+    text = f"none from {largest} to {smallest} (extrapolated below {measured})"
+    if row["basis"] == "none likely":
+        return f"{text}, but one is not ruled out"
+    return f"{text}; {_QUICKER[row['quicker_at_the_end']]} stays quicker"
 
 
 def _lowest(rows: pd.DataFrame) -> str:
@@ -62,9 +64,9 @@ def headline_table(results: Results) -> Table:
             last = own.loc[own["error"].idxmin()]
             row |= {"Error": f"{last['error']:g}", "Speed-up": _ratio(last)}
             row["Quicker there"] = _QUICKER[last["quicker"]]
-        rows.append(row | {"Error at which they cross": _crossing(pair)})
+        rows.append(row | {"Crossing of their fitted lines": _crossing(pair)})
     columns = ["Shape", "Earlier", "The paper", "Error", "Speed-up", "Quicker there"]
-    cells = pd.DataFrame(rows, columns=[*columns, "Error at which they cross"]).fillna("")
+    cells = pd.DataFrame(rows, columns=[*columns, "Crossing of their fitted lines"]).fillna("")
     return Table(HEADLINE_CAPTION, cells, on_front_page=True)
 
 
@@ -85,7 +87,7 @@ def lowest_table(reach: pd.DataFrame) -> Table:
 
 def _slope(row: Any) -> str:
     if pd.isna(row["exponent"]):
-        return "too few errors"
+        return "too few settings"
     interval = f"[{row['ci_low']:.1f}, {row['ci_high']:.1f}]"
     return f"{'~' if row['estimated'] else ''}{row['exponent']:.1f} {interval}"
 
@@ -107,7 +109,8 @@ def exponents_table(exponents: pd.DataFrame) -> Table:
         )
     return Table(
         "Exponents of time and of examples against 1 / achieved error, with 95% intervals. No log "
-        "factor is removed. Each is fitted over the errors shown, which span a decade at most.",
+        "factor is removed. Each is fitted over the errors shown, those of its last decade of "
+        "targets.",
         pd.DataFrame(rows),
     )
 
@@ -155,14 +158,17 @@ def sample_findings(exponents: pd.DataFrame) -> Iterator[Summary]:
     """Of the paper's learners whose bound on examples is above the usual exponent of 2."""
     rows = exponents.query("measure == 'examples' and group == 'paper' and theory > 2")
     for _, row in rows.dropna(subset="exponent").iterrows():
-        held = [
-            f"{power:g}" for power in (2, row["theory"]) if row["ci_low"] <= power <= row["ci_high"]
-        ]
+        if row["ci_high"] < row["theory"]:
+            answer = "Our families need less than that."
+        else:
+            answer = "The measurement does not rule that out."
+        if row["ci_high"] < 2:
+            answer += (
+                " A slope under 2 cannot last, so these errors are too large to show the limit."
+            )
         yield Summary(
             f"The examples that {row['method']} needs grow with exponent {_slope(row)}, over "
-            f"errors from {_span(row)}. The paper's bound is {row['theory']:g}, and the lower "
-            f"bound is 2. The interval holds {' and '.join(held) or 'neither'}. That is on our "
-            "families, and a harder one may exist."
+            f"errors from {_span(row)}. The paper's bound is {row['theory']:g}. {answer}"
         )
 
 

@@ -17,7 +17,7 @@ def _text(*tables: Table) -> str:
 
 def _filled(readme: str, place: str, text: str) -> str:
     pattern = rf"(?<=<!-- {place} -->\n).*?(?=<!-- end -->)"
-    return re.sub(pattern, lambda _: text, readme, flags=re.DOTALL)
+    return re.sub(pattern, lambda _: text, readme, count=1, flags=re.DOTALL)
 
 
 def with_tables(readme: str, results: Results) -> str:
