@@ -1,6 +1,6 @@
 # The run behind results/ and figures/. docs/workflow.md describes each key.
 output: .
-budget_minutes: 35
+budget_minutes: 45
 limits: {seconds: 30, megabytes: 3500}
 timer_floor: 0.008
 

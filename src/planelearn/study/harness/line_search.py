@@ -12,7 +12,8 @@ import numpy as np
 from planelearn.geometry.region import EMPTY, Region
 from planelearn.geometry.types import Booleans, Floats, Integers, Points
 from planelearn.search.task import Solution, Task
-from planelearn.solvers.kgon.reference_kgons import SOLVER as ALGORITHM_1
+from planelearn.solvers.registry import find_solver
+from planelearn.solvers.shapes import kgon
 
 _CLIMBERS, _ROUNDS, _SWEEPS = 32, 5, 2
 _HAIR = 1e-9  # the lines are moved out by this much, as they are in `reference-kgons`
@@ -72,7 +73,7 @@ def solve(task: Task) -> Solution:
 
 
 LINE_SEARCH = replace(
-    ALGORITHM_1,
+    find_solver("reference-kgons", kgon(3)),
     name="line-search",
     solve=solve,
     cost=lambda sizes: 1000 * sizes.net**2 * sizes.sample,
