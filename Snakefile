@@ -39,7 +39,6 @@ onstart:
 
 
 onsuccess:
-    FOLDER.remove_stale_results()
     end_run()
 
 

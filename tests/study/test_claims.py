@@ -126,7 +126,8 @@ def test_no_check_is_left_out():
 
 @pytest.mark.parametrize(("name", "wrong", "rows"), BROKEN, ids=[case[0] for case in BROKEN])
 def test_a_wrong_claim_or_broken_learner_is_refuted(name, wrong, rows):
-    refuted = [found.claim for found in findings(name, **wrong) if found.verdict == "refuted"]
+    trials = 200 if {"estimator", "tester"} & wrong.keys() else TRIALS  # those take few seeds
+    refuted = [one.claim for one in findings(name, trials, **wrong) if one.verdict == "refuted"]
     assert [words for words in rows if not any(words in claim for claim in refuted)] == []
 
 

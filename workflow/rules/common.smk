@@ -199,5 +199,6 @@ def start_run():
 
 
 def end_run():
+    FOLDER.remove_stale_results()
     if flawed := forget_errors(measured("record")):
         logger.warning(f"These met errors, and will be measured again by `snakemake all`: {', '.join(flawed)}")

@@ -10,6 +10,7 @@ from pathlib import Path
 class Folder:
     def __init__(self, output: Path) -> None:
         self.output = output
+        self.earlier: set[Path] = set()
 
     def open(self) -> None:
         """Lock it. Unlike Snakemake's own lock, this one ends with the process."""
@@ -38,6 +39,8 @@ class Folder:
 
     def remove_stale_results(self) -> None:
         """Those of an earlier config, which this run's provenance no longer lists."""
+        if not (self.output / "results/provenance.json").exists():  # the job that writes it failed
+            return
         for path in self.earlier - self._listed():
             path.unlink(missing_ok=True)
 

@@ -211,7 +211,8 @@ CHAPTER = Chapter(
         Plot(
             "headline",
             "The time of each tuned setting against the error that it achieved, which is the worst "
-            "over the families. Lower left is better.",
+            "over the families. A line joins the settings that no other beats. Lower left is "
+            "better.",
             lambda results: reach_figure(results["reach"]),
             on_front_page=True,
         ),

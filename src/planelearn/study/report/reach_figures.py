@@ -11,19 +11,24 @@ _LABELS = {
     "tried_seconds": "seconds",
     "tried_examples": "examples",
 }
+_HOLLOW = {"markerfacecolor": "white", "zorder": 3}
 
 
 def _chart(shape: str, rows: pd.DataFrame, everyone: pd.Series, x: str, y: str) -> Chart:
     lines = []
     for method, own in rows.dropna(subset=[x, y]).groupby("method", sort=False):
-        style, guessed = (
-            method_style(method, everyone, own.iloc[0].get("name")),
-            own[own["estimated"].astype(bool)],
-        )
-        hollow = {"label": None, "linestyle": "", "markerfacecolor": "white", "zorder": 3}
-        lines += [Line(own[x], own[y], style), Line(guessed[x], guessed[y], style | hollow)]
+        style = method_style(method, everyone, own.iloc[0].get("name"))
+        ordered, guessed = own.sort_values([y, x]), own[own["estimated"].astype(bool)]
+        # The line joins the settings that no other beats both in error and in cost.
+        best = ordered[ordered["achieved"] == ordered["achieved"].cummin()].sort_values(x)
+        marks = style | {"linestyle": ""}
+        lines += [
+            Line(best[x], best[y], style | {"marker": "", "label": None}),
+            Line(own[x], own[y], marks),
+            Line(guessed[x], guessed[y], marks | _HOLLOW | {"label": None}),
+        ]
     if rows["estimated"].any():
-        key = {"marker": "o", "linestyle": "", "markerfacecolor": "white", "zorder": 3}
+        key = {"marker": "o", "linestyle": ""} | _HOLLOW
         lines.append(Line([], [], key | {"color": GREY, "label": "estimated"}))
     return Chart(shape, _LABELS[x], _LABELS[y], lines)
 

@@ -49,7 +49,8 @@ def _chart(rows: pd.DataFrame, fitted: Any, measure: str) -> Chart:
         facts.append(f"bound {fitted.bound:g}")
     title = f"{as_label(getattr(fitted, 'name', fitted.method))}, {fitted.shape}"
     x_label = f"1/ε, on {as_label(fitted.distribution)}"
-    return Chart(f"{title}\n{', '.join(facts)}", x_label, measure, [*lines, *_LEGEND])
+    y_label = f"{measure} / log factors" if (rows["log_factor"] != 1).any() else measure
+    return Chart(f"{title}\n{', '.join(facts)}", x_label, y_label, [*lines, *_LEGEND])
 
 
 def search_figure(costs: pd.DataFrame, table: pd.DataFrame, measure: str) -> Figure:
