@@ -43,7 +43,10 @@ def skipping_if_absent():
 
 
 def examples(distribution, count, seed=0):
-    from planelearn import planted
+    try:
+        from planelearn import planted
+    except ImportError:  # the first release did not export it
+        from planelearn.datasets.planted import planted
 
     return planted(distribution)(round(count), np.random.default_rng(seed))
 

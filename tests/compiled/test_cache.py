@@ -25,7 +25,10 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
 
     def load(source=SOURCE, value=4):
-        (tmp_path / "mine.py").write_text(source)
+        path = tmp_path / "mine.py"
+        if not path.exists() or path.read_text() != source:  # numba 0.67 goes by the file's time
+            path.write_text(source)
+        sources._statements.cache_clear()
         cache._source_stamp.cache_clear()
         sources.imports_from.cache_clear()
         times = runpy.run_path(str(tmp_path / "mine.py"), run_name="__main__")["times"]
