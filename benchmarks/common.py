@@ -46,7 +46,7 @@ def examples(distribution, count, seed=0):
     try:
         from planelearn import planted
     except ImportError:  # the first release did not export it
-        from planelearn.datasets.planted import planted
+        from planelearn.data.planted import planted
 
     return planted(distribution)(round(count), np.random.default_rng(seed))
 

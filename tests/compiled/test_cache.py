@@ -25,9 +25,8 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
 
     def load(source=SOURCE, value=4):
-        path = tmp_path / "mine.py"
-        if not path.exists() or path.read_text() != source:  # numba 0.67 goes by the file's time
-            path.write_text(source)
+        (tmp_path / "mine.py").write_text(source)
+        os.utime(tmp_path / "mine.py", (1e9, 1e9))  # numba 0.67 goes by the file's time
         sources._statements.cache_clear()
         cache._source_stamp.cache_clear()
         sources.imports_from.cache_clear()
