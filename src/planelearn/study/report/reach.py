@@ -15,8 +15,8 @@ from planelearn.study.report.style import GROUPS
 
 HEADLINE_CAPTION = (
     "Each of the paper's learners against the earlier one, at the smallest excess error that both "
-    "reach. The speed-up is the earlier learner's time over the paper's, with a 95% interval. A "
-    "tilde marks an estimate. The earlier learners are our reconstructions."
+    "reach. The speed-up is the earlier learner's time over the paper's, with a nominal 95% "
+    "interval. A tilde marks an estimate. The earlier learners are our reconstructions."
 )
 _PAIR = ["shape", "prior", "paper"]
 _QUICKER = {"paper": "the paper's", "prior": "the earlier", "unresolved": "not resolved"}
