@@ -1,13 +1,11 @@
 """Which figures and pages the TABLES give, and what each of them reads."""
 
 from planelearn.study.jobs.dependencies import sources
-from planelearn.study.report.pages import FRONT_PAGE, chapters_for, page_name, plots_for
+from planelearn.study.report.pages import FRONT_PAGE, chapters_for, pages_for, plots_for
 
 CHAPTERS = chapters_for(TABLES)
 FIGURES = plots_for(TABLES)
-PAGES = {FRONT_PAGE: list(CHAPTERS)}
-for chapter in CHAPTERS:
-    PAGES.setdefault(page_name(chapter.page), []).append(chapter)
+PAGES = {FRONT_PAGE: list(CHAPTERS), **pages_for(TABLES)}
 
 FIGURE_FILES = [f"<figures>/{name}.{kind}" for name in FIGURES for kind in ("svg", "pdf")]
 PAGE_FILES = [f"<results>/{name}.md" for name in (*PAGES, "table1")] + ["<results>/table1.tex"]

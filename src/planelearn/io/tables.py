@@ -116,11 +116,10 @@ def _blocks(lines: Iterator[str], layout: Layout) -> Iterator[pd.DataFrame]:
 def _parsed(block: list[str], start: int, layout: Layout) -> pd.DataFrame:
     """With spare columns, so that a row with too many values can be named."""
     width = layout.width + _SPARE_COLUMNS
+    text = "".join(["x\n", *block])  # pandas would take a long first row's cells for an index
     try:
         rows = pd.read_csv(
-            io.StringIO(
-                "".join(["x\n", *block])
-            ),  # pandas would take a long first row's as an index
+            io.StringIO(text),
             sep=r"\s+" if layout.separator == " " else layout.separator,
             names=range(width),
             dtype=object,
@@ -131,7 +130,7 @@ def _parsed(block: list[str], start: int, layout: Layout) -> pd.DataFrame:
     except pd.errors.ParserError as error:
         if found := re.search(r"in line (\d+), saw", str(error)):
             raise ValueError(f"line {start + int(found[1]) - 2}: too many values") from None
-        line = next((n for n, text in enumerate(block, start) if text.count('"') % 2), start)
+        line = next((n for n, one in enumerate(block, start) if one.count('"') % 2), start)
         raise ValueError(f"line {line}: a quote is not closed") from None
     spans = np.ones(len(rows), int)
     if len(rows) < len(block):

@@ -12,16 +12,8 @@ from planelearn.timing.power_law import fit_power_law, slope
 COLUMNS = [
     *("method", "shape", "error", "examples", "net", "seconds", "ci_low", "ci_high", "achieved"),
     *("empty_excess", "estimated", "status", "reason", "achieved_low", "achieved_high", "families"),
-    *(
-        "hardest",
-        "slowest_seconds",
-        "tried_examples",
-        "tried_net",
-        "tried_seconds",
-        "group",
-        "theory",
-        "sample_theory",
-    ),
+    *("hardest", "slowest_seconds", "tried_examples", "tried_net", "tried_seconds"),
+    *("group", "theory", "sample_theory"),
 ]
 _EXPONENTS = [
     *("method", "shape", "group", "measure", "theory", "exponent", "ci_low", "ci_high", "points"),

@@ -53,6 +53,14 @@ def page_name(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower())
 
 
+def pages_for(tables: Collection[str]) -> dict[str, list[Chapter]]:
+    """The chapters of each page but the front one, by the name of its file."""
+    pages: dict[str, list[Chapter]] = {}
+    for chapter in chapters_for(tables):
+        pages.setdefault(page_name(chapter.page), []).append(chapter)
+    return pages
+
+
 def _contents(chapters: Iterable[Chapter], results: Results) -> Iterator[Summary | Table | Plot]:
     for chapter in chapters:
         if chapter.is_always or chapter.tables[0] in results:
@@ -76,15 +84,12 @@ def _texts(chapters: Iterable[Chapter], results: Results, for_front_page: bool) 
 
 def page_text(name: str, results: Results) -> str:
     """The front page has the findings, and links to the other pages, which have the detail."""
-    pages: dict[str, list[Chapter]] = {}
-    for chapter in chapters_for(results.tables):
-        pages.setdefault(chapter.page, []).append(chapter)
+    pages = pages_for(results.tables)
     if name == FRONT_PAGE:
         texts = ["# Results\n", _INTRODUCTION]
-        for title, chapters in pages.items():
-            texts += [f"## [{title}]({page_name(title)}.md)\n", *_texts(chapters, results, True)]
+        for other, chapters in pages.items():
+            texts += [f"## [{chapters[0].page}]({other}.md)\n", *_texts(chapters, results, True)]
     else:
-        title = next(title for title in pages if page_name(title) == name)
-        texts = [f"# {title}\n", "[The findings](README.md) in short.\n"]
-        texts += _texts(pages[title], results, False)
+        texts = [f"# {pages[name][0].page}\n", "[The findings](README.md) in short.\n"]
+        texts += _texts(pages[name], results, False)
     return "\n".join(texts)

@@ -126,7 +126,7 @@ def _search_blocks(results: Results) -> Iterator[Block]:
 _BANDS = "medians, and a band over the middle half of the seeds. Each panel has its own scale."
 SEARCHES = Chapter(
     "Exponents",
-    ("table1", "phases", "improvements", "exponents", "sampling", "off_by_one"),
+    ("table1", "phases", "improvements", "sampling", "off_by_one"),
     (
         _search_blocks,
         Plot(
