@@ -3,6 +3,7 @@
 import inspect
 import math
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -19,7 +20,7 @@ SIZES = {
     "reference-kgons": 4,
     "islands": 4.5,
     "line-cycle": 9,
-    "tree-cycle": 11,  # wide enough for the trees
+    "tree-cycle": 11,
     "cut-cycle": 11,
     "edge-sweep": 14,
     "short-edges": 32,
@@ -37,6 +38,7 @@ SIZES = {
     "fis95": 9,
     "eor92": 5,
 }
+NETS = {"tree-cycle": (30, 60, 120), "cut-cycle": (100, 200, 400)}
 USUAL_SIZE = 8
 EXCESS_SEEDS = 8
 SHRINKS = 1.5, 1.3, 1.15, 1.0
@@ -145,3 +147,26 @@ class Proofs(Measured):
         drawn, gap = examples(distribution, share * SCALE * 1e6), gap / SCALE**0.5
         self.work = lambda: planelearn.fit(*drawn, shape, gap=gap, time_limit=60, threads=2)
         self.operations = self.work().operations
+
+
+class NetExponents:
+    """The raw slope of a search's operations against its net, of which half is positive."""
+
+    params = list(NETS)
+    param_names = ["solver"]
+
+    def setup(self, name):
+        with skipping_if_absent():
+            from planelearn.timing.runner import timed
+        self.sizes = [2 * max(4, round(size * SCALE**0.25 / 2)) for size in NETS[name]]
+        self.counts = []
+        for size in self.sizes:
+            points = np.random.default_rng(0).random((size, 2))
+            drawn = points, np.arange(size) % 2 == 0, "5-gon"
+            work = partial(planelearn.fit, *drawn, method=name, net_size=size)
+            self.counts.append(timed(work).phases["search"].operations)
+
+    def track_operation_exponent(self, name):
+        return float(np.polyfit(np.log(self.sizes), np.log(self.counts), 1)[0])
+
+    track_operation_exponent.unit = "exponent"

@@ -35,6 +35,8 @@ def _auto(shape, target):
 FITS = {
     "line-cycle 4-gon": partial(_on_a_net, "line-cycle", "4-gon", 80, 2),
     "line-cycle 8-gon": partial(_on_a_net, "line-cycle", "8-gon", 80, 2),
+    "tree-cycle 5-gon": partial(_on_a_net, "tree-cycle", "5-gon", 120, 2),
+    "cut-cycle 5-gon": partial(_on_a_net, "cut-cycle", "5-gon", 400, 2),
     "edge-sweep": partial(_on_a_net, "edge-sweep", "convex", 2000, 4 / 3),
     "multiscale": partial(_on_a_net, "multiscale", "convex", 6000, 4 / 3),
     "exact convex": _exact_convex,

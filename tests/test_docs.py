@@ -18,7 +18,7 @@ from planelearn import vc
 from planelearn.sklearn import PolygonClassifier
 
 MAKER = runpy.run_path(ROOT / "docs/make_reference.py")
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("results/*.md")]
 
 
 def test_the_reference_is_up_to_date():

@@ -4,63 +4,12 @@ import numpy as np
 import oracles
 import pytest
 import shapely
-from examples import KINDS, signs, small_examples, small_points
+from examples import KINDS, signs, small_examples
 from test_multiscale import fit_on, on_cell_centres
 
 import planelearn
-from planelearn.compiled.meter import tally
-from planelearn.counting.corners import corner_weights
-from planelearn.counting.flags import build_flags
-from planelearn.counting.sample import from_labels, merge_duplicates
-from planelearn.geometry.polygon import sorted_distinct
-from planelearn.search.flags import cycle
-from planelearn.search.flags.trees import round_gains
 from planelearn.search.sweep import multiscale
 from planelearn.solvers.convex import short_edges
-
-
-def weighed(kind, net_size, pivots, seed):
-    """Weights of both signs and of every size, so that no offset drifts one way."""
-    rng = np.random.default_rng(seed)
-    points = np.r_[small_points(kind, 300, rng), rng.random((net_size, 2))]
-    weights = rng.choice([-40, -3, -1, 1, 2, 50], len(points), p=[0.01, 0.2, 0.25, 0.3, 0.23, 0.01])
-    sample = merge_duplicates(points, weights)
-    net = sorted_distinct(rng.permutation(sample.points)[:net_size])
-    return build_flags(net, rng.permutation(len(net)) < pivots), sample
-
-
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("tolerance", [0, 3, 40])
-def test_rounding_moves_an_entry_little_and_changes_few_offsets(kind, tolerance):
-    flags, sample = weighed(kind, 37, 5, tolerance)
-    true, gains = (corner_weights(flags, sample, 3, 1) for _ in range(2))
-    round_gains(flags, gains, tolerance, 2)
-    for q, p in np.argwhere(~np.eye(5, dtype=bool)):
-        exact, table = (g.apart[q, p, : flags.halves[q], : flags.halves[p]] for g in (true, gains))
-        columns = np.arange(flags.halves[p])
-        assert (np.abs(table - exact) <= tolerance * np.bitwise_count(columns).astype(int)).all()
-        changes = np.diff(table - table[:, columns & (columns - 1)], axis=0) != 0
-        by_level = np.bincount(columns & -columns, changes.sum(axis=0))
-        assert by_level.max() <= sample.mass / (tolerance + 1)
-
-
-@pytest.mark.parametrize("kind", ["general", "grid", "collinear", "decimals"])
-@pytest.mark.parametrize(("net_size", "tolerance"), [(97, 0), (129, 2), (150, 9)])
-def test_the_trees_find_what_plain_transitions_do_in_fewer_steps(
-    monkeypatch, kind, net_size, tolerance
-):
-    flags, sample = weighed(kind, net_size, 7, net_size)
-
-    def search():
-        with tally() as spent:
-            found = cycle.heaviest_cycle(flags, sample, 5, 1, tolerance)
-        return found.weight, found.sides.tolist(), spent()
-
-    *by_trees, steps = search()
-    monkeypatch.setattr(cycle, "round_gains", lambda *given: round_gains(*given) and None)
-    *plainly, plain_steps = search()
-    assert by_trees == plainly
-    assert steps < plain_steps
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -78,16 +27,6 @@ def test_with_a_whole_net_the_cycles_match_the_oracle(kind, corners):
         assert (labels.sum() - proper.errors, proper.optimal) == (best, True)
         assert best <= labels.sum() - cut.errors <= wider
         assert cut.shape == f"{corners + 1}-gon"
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_cut_cycle_with_one_more_side_is_no_lighter(kind):
-    for seed in range(3):
-        sample = from_labels(*small_examples(kind, 60, seed))
-        sample.weights[0] = 2
-        flags = build_flags(sample.points, sample.weights > 0)
-        proper, wider = (cycle.heaviest_cycle(flags, sample, k, 1).weight for k in (3, 4))
-        assert proper <= cycle.heaviest_cycle(flags, sample, 4, 1, 0, is_cut=True).weight <= wider
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -34,6 +34,12 @@ def gets_it_backwards(problem, *_, **__):
     return replace(knows_the_target(problem), complement=True)
 
 
+def asks_and_ignores(points, labels, ask):
+    for point in points[:501]:
+        ask(point)
+    return 0.01 + planelearn.planted("5-gon/clean").target
+
+
 # A check, what is wrong, and words from each row that must then be refuted.
 BROKEN = [
     ("discrepancy_identity", {"error_factor": 2}, ["Discrepancy"]),
@@ -72,6 +78,13 @@ BROKEN = [
     ("distance_error", {"estimator": lambda *_, **__: 0.2}, ["convex", "triangle", "5-gon"]),
     ("acceptance", {"tester": lambda *_, **__: True}, ["triangle"]),
     ("acceptance", {"tester": lambda *_, **__: False}, ["convex"]),
+    ("clique_reduction", {"corners": 6}, ["With a 5-clique", "Without one"]),
+    (
+        "learning_by_queries",
+        {"learner": asks_and_ignores, "flips": 0},
+        ["exponent in the examples", "the queries", "1% of flips"],
+    ),
+    ("flips_without_queries", {"most": 1e-5}, ["quick"]),
     ("named_classes", {"offset": 1}, ["not realised"]),
     ("named_classes", {"offset": -1}, ["only searched", "Sauer"]),
     ("finite_classes", {"offset": 1}, ["table's", "One hypothesis"]),

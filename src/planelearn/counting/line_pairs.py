@@ -14,7 +14,8 @@ from planelearn.compiled.jit import inline, leaf
 from planelearn.compiled.lanes import lane_type, unreachable
 from planelearn.compiled.meter import count
 from planelearn.compiled.threads import map_pieces, spans
-from planelearn.counting.arrangement import LEFT_WEIGHT, Arrangement
+from planelearn.counting.arrangement import Arrangement
+from planelearn.counting.slabs import LEFT_WEIGHT
 from planelearn.counting.triangles import prefix_weight, root_cell
 from planelearn.geometry.directions import all_edges_by_direction
 from planelearn.geometry.frame import axis_units, rounding_step

@@ -7,7 +7,8 @@ spread evenly over the heights, O(log^2 s) at worst. Each function also returns 
 import numpy as np
 
 from planelearn.compiled.jit import inline, leaf
-from planelearn.counting.arrangement import CELL, LEFT, LEFT_WEIGHT, POINT, RIGHT, TIME, Arrangement
+from planelearn.counting.arrangement import CELL, POINT, TIME, Arrangement
+from planelearn.counting.slabs import LEFT, LEFT_WEIGHT, RIGHT
 from planelearn.geometry.directions import KEY_ERROR, direction_key
 from planelearn.geometry.predicates import at, count_before, cross_sign, orientation, precedes
 from planelearn.geometry.types import Integers, Point

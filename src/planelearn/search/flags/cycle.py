@@ -11,7 +11,6 @@ the largest sum of gains along 2 to j + 2 flags from a to g. Over the f that may
 `_relax` does each line, and the way back, for a block of 16 first flags at once in vector lanes.
 Time O(k F^3), memory O(F^2) for F flags. A side holds its pivot and passes through no other net
 point. Ties go to the earliest candidate. The proof is in docs/theory.md, section 1.
-With rounded gains, `_relax_widely` takes the large transitions by trees, in fewer steps.
 """
 
 from functools import partial
@@ -28,11 +27,9 @@ from planelearn.counting.flags import Flags, first_following, first_holding, may
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.types import Booleans, Integers, Points
 from planelearn.search.flags.polygon import Cycle, solve_over_flags
-from planelearn.search.flags.trees import Changes, Tree, offer, plant, refresh, round_gains
 from planelearn.search.task import Solution, Task
 
 _FEWEST_BLOCKS = 12  # of a sampled run
-WIDE, _TALL = 56, 8  # a tree repays its planting on so many earlier flags, and later ones
 
 
 class _Paths(NamedTuple):
@@ -40,7 +37,6 @@ class _Paths(NamedTuple):
 
     best: Integers  # (k - 1, P, (2H + 1) * WIDTH): [j, pivot, flag * WIDTH + lane], if live
     spare: Integers  # (3H * WIDTH,): a row that reaches flags a turn later; H is the largest h
-    tree: Tree
     begins: Integers  # (P,): flags begins[p]..ends[p] - 1 are live: they hold the first pivot
     ends: Integers  # (P,)
     opened: Integers  # (P,): the end of the live flags that best[0] reaches
@@ -63,21 +59,11 @@ def heaviest_kgon(task: Task, net: Points, is_pivot: Booleans) -> Solution:
     return solve_over_flags(search, task.sample, net, is_pivot)
 
 
-def heaviest_cycle(
-    flags: Flags,
-    sample: WeightedPoints,
-    corners: int,
-    threads: int,
-    tolerance: int | None = None,
-    is_cut: bool = False,
-) -> Cycle:
-    """A tolerance rounds the gains. A cycle that `is_cut` starts in its pivot's first block."""
+def heaviest_cycle(flags: Flags, sample: WeightedPoints, corners: int, threads: int) -> Cycle:
     with phase("tables"):
         gains = corner_weights(flags, sample, corners, threads)
-        changes = None if tolerance is None else round_gains(flags, gains, tolerance, threads)
     # A cycle's earliest flag points rightwards, so it is one of its pivot's first h.
-    ends = np.ones_like(flags.halves) if is_cut else flags.halves
-    blocks = np.array([(p, f) for p, end in enumerate(ends) for f in range(0, end, WIDTH)])
+    blocks = np.array([(p, f) for p, end in enumerate(flags.halves) for f in range(0, end, WIDTH)])
     paths = _new_paths(flags, gains, corners)
     paths.best.fill(0)  # so that its page faults are not timed as part of the search
 
@@ -86,7 +72,7 @@ def heaviest_cycle(
 
     def search(some: Integers) -> tuple[int, int, int, int]:
         own = paths if threads == 1 else _new_paths(flags, gains, corners)
-        return _search(flags, gains, changes, own, some)
+        return _search(flags, gains, own, some)
 
     with search_over(blocks, len(blocks), _FEWEST_BLOCKS, pick) as chosen:
         block_cost = corners * int(flags.halves.sum()) ** 2 / 8
@@ -97,7 +83,7 @@ def heaviest_cycle(
     if start < 0:
         return Cycle(np.empty((0, 2), np.int64), 0)
     with phase("trace"):  # later blocks have overwritten the winner's table
-        count(_search(flags, gains, changes, paths, np.array([[start, first - first % WIDTH]]))[-1])
+        count(_search(flags, gains, paths, np.array([[start, first - first % WIDTH]]))[-1])
         sides = np.full((corners, 2), (start, first))
         length = _trace(flags, gains, paths, gain, sides)
     sides[1:length] = sides[1:length][::-1]
@@ -117,10 +103,9 @@ def _new_paths(flags: Flags, gains: CornerWeights, corners: int) -> _Paths:
     pivots, widest, dtype = len(flags.pivots), gains.apart.shape[-1], gains.apart.dtype
     best = aligned_empty((corners - 1) * pivots * (2 * widest + 1) * WIDTH, dtype)
     spare = aligned_empty(3 * widest * WIDTH, dtype)
-    tree = Tree(aligned_empty(4 * widest * WIDTH, dtype), np.zeros(2 * widest, dtype))
     begins, ends, opened = np.empty((3, pivots), np.int64)
     best = best.reshape(corners - 1, pivots, -1)
-    return _Paths(best, spare, tree, begins, ends, opened, unreachable(dtype))
+    return _Paths(best, spare, begins, ends, opened, unreachable(dtype))
 
 
 @inline
@@ -174,37 +159,6 @@ def _relax(
 
 
 @inline
-def _relax_widely(
-    flags: Flags,
-    gains: CornerWeights,
-    changes: Changes,
-    rows: tuple[Integers, Integers, Tree],
-    before: tuple[int, int, int],
-    after: tuple[int, int, int],
-) -> int:
-    """As `_relax` within one turn, on rows (source, target, tree). The steps, or -1 if small."""
-    (p, low, limit), (q, begin, end), (source, target, tree) = before, after, rows
-    holding, following = first_holding(flags, p, q), first_following(flags, p, q)
-    low, limit = max(low - holding, 0), min(limit - holding, flags.halves[p])
-    begin, end = max(begin - following, 0), min(end - following, flags.halves[q])
-    if p == q or limit - low < WIDE or end - begin < _TALL:
-        return -1
-    firsts, steps = changes.firsts[q, p], 0
-    for row in range(begin, end):
-        while low < limit and not may_turn(flags, p, low + holding, q, row + following):
-            low += 1
-        if low >= limit:
-            break
-        entries = changes.entries[firsts[row] : firsts[row + 1]]
-        if row == begin:
-            steps += plant(tree, source, holding, gains.apart[q, p, row], low, limit)
-        else:
-            steps += refresh(tree, entries, low, limit)
-        steps += offer(tree, entries[0, 1], low, limit, target, row + following)
-    return steps
-
-
-@inline
 def _clear(row: Integers, begin: int, end: int, lowest: int) -> None:
     """Make flags begin..end - 1 of the row unreachable in every lane."""
     lanes = row[begin * WIDTH : end * WIDTH]
@@ -225,13 +179,13 @@ def _live_lanes(flags: Flags, start: int, first: int, p: int, q: int) -> int:
 
 @leaf
 def _search(
-    flags: Flags, gains: CornerWeights, changes: Changes | None, paths: _Paths, blocks: Integers
+    flags: Flags, gains: CornerWeights, paths: _Paths, blocks: Integers
 ) -> tuple[int, int, int, int]:
     """The best cycle's gain, first pivot (-1 if there is none) and first flag, and the steps.
 
     blocks, (count, 2), holds a pivot and the first flag of lane 0. `paths` keeps the last block.
     """
-    best, spare, tree, begins, ends, opened, lowest = paths
+    best, spare, begins, ends, opened, lowest = paths
     pivots, last_layer = len(begins), len(best) - 1
     top_gain, top_pivot, top_flag, steps = lowest // 2, -1, -1, 0
     for block in range(len(blocks)):
@@ -265,12 +219,7 @@ def _search(
                 target, after = best[j, q], (q, begin, end)
                 for p in range(pivots):
                     before = p, begins[p], opened[p] if j == 1 else ends[p]
-                    source, pairs = best[j - 1, p], -1
-                    if changes is not None:
-                        rows = source, target, tree
-                        pairs = _relax_widely(flags, gains, changes, rows, before, after)
-                    if pairs < 0:
-                        pairs, _ = _relax(flags, gains, source, before, target, after)
+                    pairs, _ = _relax(flags, gains, best[j - 1, p], before, target, after)
                     steps += pairs * _live_lanes(flags, start, first, p, q)
 
         # Close: each lane returns to its own first flag, one turn later.
@@ -293,7 +242,7 @@ def _trace(flags: Flags, gains: CornerWeights, paths: _Paths, gain: int, sides: 
 
     sides, (k, 2), has the first (pivot, flag) in row 0, and receives the others, last one first.
     """
-    best, spare, _, begins, ends, _, lowest = paths
+    best, spare, begins, ends, _, lowest = paths
     q, lane, length = sides[0, 0], sides[0, 1] % WIDTH, 1
     g = sides[0, 1] + 2 * flags.halves[q]
     for j in range(len(best) - 1, -1, -1):

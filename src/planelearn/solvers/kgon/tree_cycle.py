@@ -1,9 +1,8 @@
-"""k-gons in about epsilon^-5 for every k, and in epsilon^-4 with one more corner.
+"""k-gons in about epsilon^-4 for every k, and in epsilon^-3 with one more corner.
 
-Both run the cycle search on the flags of a net, with corner weights that are rounded so that a tree
-can take each transition. `cut-cycle` starts only from flags that are all but vertical, which costs
-it a side. Both end with a few rounds of local search, which keep only gains on the whole sample.
-Time O(k n^5 log^2 n) or O(k n^4 log^2 n), and O(n^2 s); memory O(n^4 + n s).
+Both search the graph of walls on a net. `cut-cycle` starts only from flags that are all but
+vertical, which costs it a side. Both end with a few rounds of local search, which keep only gains
+on the whole sample. Time O(k n^4 log n) or O(k n^3 log n), and O(n s log n); memory O(n^2 log n).
 """
 
 import math
@@ -12,33 +11,28 @@ from functools import partial
 
 import numpy as np
 
-from planelearn.compiled.lanes import WIDTH
 from planelearn.compiled.meter import phase
-from planelearn.counting.sample import find_points
 from planelearn.geometry.polygon import sorted_distinct
 from planelearn.geometry.region import Region
-from planelearn.search.flags.cycle import WIDE, heaviest_cycle, search_bytes
 from planelearn.search.flags.polygon import solve_over_flags
 from planelearn.search.local.refinement import Candidate, refine
 from planelearn.search.task import Solution, Task
+from planelearn.search.walls.search import heaviest_cycle, search_bytes, search_cost
 from planelearn.solvers.contract import Rates, Sizes, Solver, hitting_net, vc_sample
 
-_FINENESS = 2  # an offset may be off by the sample's mass over this many times the net's size
 _WIDEST, _NARROWEST = 0.3, 0.03  # bands of the local search
 
 
 def solve(task: Task, is_cut: bool = False) -> Solution:
     task = task._replace(corners=task.corners + is_cut)
     sample, net = task.sample, sorted_distinct(task.net)
-    # A smaller net has no transition wide enough for a tree, and so no need of rounding.
-    tolerance = sample.mass // (_FINENESS * task.net_size) if len(net) >= WIDE else None
     found = solve_over_flags(
-        lambda flags: heaviest_cycle(flags, sample, task.corners, task.threads, tolerance, is_cut),
+        lambda flags: heaviest_cycle(flags, sample, task.corners, task.threads, is_cut),
         sample,
         net,
-        is_pivot=find_points(sample, net)[1] > 0,
+        is_pivot=np.ones(len(net), bool),
     )
-    if len(net) == sample.size and not tolerance and not is_cut:
+    if np.array_equal(net, sample.points) and not is_cut:
         return found
     with phase("polish"):
         start = Candidate(found.vertices, sample.weight_in(found.vertices))
@@ -48,26 +42,23 @@ def solve(task: Task, is_cut: bool = False) -> Solution:
 
 
 def _cost(sizes: Sizes, is_cut: bool = False) -> float:
-    pivots = sizes.positive_share * sizes.net
-    flags, layers = 2 * pivots * sizes.net, sizes.corners - 2 + is_cut
-    starts = min(flags, 8 * WIDTH * pivots) if is_cut else flags
-    saving = min(1, 2 * WIDE / sizes.net * (math.log(sizes.net) / math.log(2 * WIDE)) ** 2)
-    saving = saving if sizes.net > 2 * WIDE else 1
-    return layers * starts * flags**2 * saving / 144 + flags**2 / 2 + pivots**2 * sizes.sample
+    starts = sizes.positive_share * sizes.net * (1 if is_cut else sizes.net)
+    return search_cost(starts, sizes.net, sizes.corners + is_cut, sizes.sample)
+
+
+def _net(x: float, corners: int) -> float:
+    """A score sums about k log n stored weights, so the net has a second logarithm."""
+    return hitting_net(corners * x) * math.log(10 * corners * x) / 5
 
 
 def _rates(exponent: int) -> Rates:
-    def logs(x: float, sizes: Sizes) -> float:
-        of_the_net = hitting_net(sizes.corners * x) / (sizes.corners * x)
-        return of_the_net**exponent * math.log(sizes.net) ** 2
-
     return Rates(
         vc_sample,
-        lambda x, k: hitting_net(k * x),
+        _net,
         time_exponent=lambda k: exponent,
         sample_exponent=2,
-        memory_exponent=4,
-        logs=logs,
+        memory_exponent=2,
+        logs=lambda x, z: (_net(x, z.corners) / (z.corners * x)) ** exponent,
     )
 
 
@@ -77,8 +68,8 @@ PROPER = Solver(
     group="ours",
     solve=solve,
     cost=_cost,
-    memory=lambda z: 1.2 * search_bytes(z.positive_share * z.net, z.net, z.corners + 1, z.sample),
-    rates=_rates(5),
+    memory=lambda z: search_bytes(z.net, z.sample),
+    rates=_rates(4),
     default_net=lambda k: 64,
     net_source="sample",
     theorem="Theorem 14",
@@ -88,7 +79,7 @@ IMPROPER = replace(
     name="cut-cycle",
     solve=partial(solve, is_cut=True),
     cost=partial(_cost, is_cut=True),
-    rates=_rates(4),
+    rates=_rates(3),
     theorem="Theorem 15",
     extra_corners=1,
 )

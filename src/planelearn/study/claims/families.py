@@ -25,6 +25,8 @@ FAMILIES = {
         ("testing", "testers"),
         ("reference-kgons", "islands", "tree-cycle", "short-edges", "auto"),
     ),
+    "cliques": Family("the clique reduction", ("cliques",)),
+    "queries": Family("membership queries", ("queries",), ("quick",)),
     "vc_dimension": Family("VC dimension", ("dimensions",), ("exact",)),
     "learning_rates": Family(
         "learning rates", ("rates", "lower_bound"), ("auto", "exact", "mp18", "short-edges")

@@ -18,7 +18,7 @@ from planelearn.study.harness.distributions import Classifier, score
 from planelearn.study.harness.line_search import LINE_SEARCH
 from planelearn.study.harness.outside import OutsideLearner
 from planelearn.study.harness.trials import Cell, Run
-from planelearn.study.harness.user_code import is_reference, load_function, placing_errors
+from planelearn.study.harness.user_code import group_of, is_reference, load_function, placing_errors
 from planelearn.study.harness.warming import warm_up
 from planelearn.timing.runner import timed
 
@@ -53,12 +53,13 @@ class Entrant:
 
     @property
     def group(self) -> str:
-        return "outside" if self.outside else self.solver.group
+        return group_of(self.method) if self.outside else self.solver.group
 
     def load(self, limits: Limits) -> None:
         """Compile it or import it once, so that the forked workers need not."""
         if self.outside:
             load_function(self.method)
+            self.outside.warm_up()
         elif self.method not in _STUDY_ONLY:
             warm_up(self.method, self.shape, limits)
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import shapely
 
+from planelearn.datasets.planted import planted_for
 from planelearn.geometry.polygon import contains, convex_hull
 from planelearn.geometry.region import Region
 from planelearn.geometry.types import Points
@@ -21,11 +22,11 @@ from planelearn.solvers.shapes import Shape, parse_shape
 from planelearn.study.config.curve import Curve
 from planelearn.study.harness.distributions import Classifier
 from planelearn.study.harness.trials import Cell, Run
-from planelearn.study.harness.user_code import load_function
+from planelearn.study.harness.user_code import BUILT_IN, group_of, load_function
 from planelearn.timing.isolation import peak_resident_bytes
 from planelearn.timing.runner import timed
 
-_WARM_UP_SEED = 1_000_000
+_WARM_UP_SEED, _WARM_UP_SIZE = 1_000_000, 1000
 _PROBES = (np.argwhere(np.ones((64, 64))) + 0.5) / 64
 
 
@@ -76,12 +77,19 @@ class OutsideLearner:
             size = constant * cell.epsilon**-exponent
         return cell.samples or math.ceil(size * max(1, -math.log(cell.delta or 1)))
 
+    def warm_up(self) -> None:
+        """Compile or import one of ours once, so that the forked workers need not."""
+        if (curve := self.curve).method in BUILT_IN:
+            cell = curve.cell(curve.values[0], planted_for(curve.shape), _WARM_UP_SEED)
+            cell = cell._replace(samples=_WARM_UP_SIZE)
+            self._prepare(cell)().predict(_PROBES)
+
     def facts(self, cell: Cell) -> dict[str, object]:
         rate = self.curve.samples[1] if self.curve.samples else 2
         return {
             "sample_size": self._sample_size(cell),
             "net_size": 0,
-            "group": "outside",
+            "group": group_of(cell.method),
             "sample_theory": rate if self.curve.vary == "epsilon" else None,
         }
 

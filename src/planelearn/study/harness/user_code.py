@@ -11,23 +11,40 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from symtable import symtable
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 _LOADED: list[str] = []
-_IMPROPER = Path(__file__).parent.parent / "rivals/improper.py"
-# These come with the package, but enter just as a user's learner does.
-_SHORT_NAMES = {
-    "decision-tree": f"{_IMPROPER}:decision_tree",
-    "nearest-neighbours": f"{_IMPROPER}:nearest_neighbours",
+
+
+class BuiltIn(NamedTuple):
+    """A learner of study/improper. It comes with the package, but enters as a user's does."""
+
+    module: str
+    function: str
+    group: str = "outside"
+    exponent: float | None = None  # of 1 / epsilon, in its bounds on both time and examples
+
+
+BUILT_IN = {
+    "corridors": BuiltIn("corridors", "corridors", "ours", 2),
+    "quadtree": BuiltIn("quadtree", "quadtree", "related", 2),
+    "decision-tree": BuiltIn("classifiers", "decision_tree"),
+    "nearest-neighbours": BuiltIn("classifiers", "nearest_neighbours"),
 }
 
 
 def is_reference(name: str) -> bool:
-    return ":" in name or name in _SHORT_NAMES
+    return ":" in name or name in BUILT_IN
+
+
+def group_of(reference: str) -> str:
+    return BUILT_IN[reference].group if reference in BUILT_IN else "outside"
 
 
 def file_of(reference: str) -> Path:
-    return Path(_SHORT_NAMES.get(reference, reference).rpartition(":")[0]).resolve()
+    if reference in BUILT_IN:
+        return Path(__file__).parent.parent / f"improper/{BUILT_IN[reference].module}.py"
+    return Path(reference.rpartition(":")[0]).resolve()
 
 
 def checked_name(text: str, usual_function: str) -> str:
@@ -63,8 +80,10 @@ def _module(path: Path) -> ModuleType:
 
 
 def load_function(reference: str) -> Callable[..., Any]:
-    name = _SHORT_NAMES.get(reference, reference).rpartition(":")[2]
-    return getattr(_module(file_of(reference)), name)
+    if own := BUILT_IN.get(reference):
+        module = importlib.import_module(f"planelearn.study.improper.{own.module}")
+        return getattr(module, own.function)
+    return getattr(_module(file_of(reference)), reference.rpartition(":")[2])
 
 
 @contextmanager

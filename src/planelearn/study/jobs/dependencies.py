@@ -15,7 +15,7 @@ from planelearn.solvers.contract import Solver
 from planelearn.solvers.registry import SOLVERS, find_solver, learner_for, solving_by
 from planelearn.solvers.shapes import Shape, parse_shape
 from planelearn.study.config.curve import Curve
-from planelearn.study.harness.user_code import file_of, is_reference
+from planelearn.study.harness.user_code import BUILT_IN, file_of, is_reference
 
 # These import code that the job does not run: every solver, and the drawing of a fit.
 _REGISTRY = PACKAGE / "solvers/registry.py"
@@ -59,7 +59,10 @@ def experiment_libraries(key: str) -> dict[str, str]:
     return libraries(sources(f"measure/{key}.py", *SOLVERS.values()))
 
 
-def _users_sources(path: Path) -> set[Path]:
+def _users_sources(reference: str) -> set[Path]:
+    path = file_of(reference)
+    if reference in BUILT_IN:
+        return with_imports(path)
     own = with_imports(path, root=path.parent)
     if any(imports_from(file, PACKAGE.parent) for file in own):
         own |= with_imports(PACKAGE / "__init__.py", *SOLVERS.values(), leaving_out={_DRAWING})
@@ -76,14 +79,14 @@ def curve_sources(file: str, curve: Curve) -> list[str]:
     """The measuring file, the curve's solver, and any learner or distribution of the user's."""
     solver = _solver(curve, parse_shape(curve.shape))
     names = curve.method, *(split_rate(name)[0] for name in curve.distributions)
-    users = (_users_sources(file_of(name)) for name in names if is_reference(name))
+    users = (_users_sources(name) for name in names if is_reference(name))
     return _listed(set(map(Path, sources(file, SOLVERS[solver]))).union(*users))
 
 
 def entrant_sources(file: str, method: str, stand_in: str | None = None) -> list[str]:
     """The measuring file, and the learner's code, with that of any solver that stands in for it."""
     if is_reference(method):
-        return _listed({*map(Path, sources(file)), *_users_sources(file_of(method))})
+        return _listed({*map(Path, sources(file)), *_users_sources(method)})
     return sources(file, *(path for one, path in SOLVERS.items() if one.name in (method, stand_in)))
 
 

@@ -156,6 +156,8 @@ def measure_curve(curve: Curve, limits: Limits, experiment: str = "scaling") -> 
         import_module("scipy.stats")  # once, and not in each worker
     ours = _CertifiedLearner if curve.certifies else _OwnLearner
     learner = OutsideLearner(curve) if curve.is_outside else ours(curve, limits)
+    if isinstance(learner, OutsideLearner):
+        learner.warm_up()
     rows = [row for name in curve.distributions for row in _rows(learner, curve, name, limits)]
     return pd.DataFrame(rows, columns=COLUMNS).assign(experiment=experiment)
 

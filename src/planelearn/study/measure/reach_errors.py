@@ -13,6 +13,7 @@ from planelearn.study.config.race import Race, Target
 from planelearn.study.config.sections import Limits
 from planelearn.study.harness.entrant import Entrant, Setting
 from planelearn.study.harness.trials import Cell
+from planelearn.study.harness.user_code import BUILT_IN
 from planelearn.study.measure import Tables
 from planelearn.timing.isolation import run_isolated
 
@@ -33,7 +34,8 @@ _PAIRED_SEEDS = 4
 def _facts(entrant: Entrant) -> Row:
     facts: Row = {"method": entrant.method, "shape": entrant.shape, "group": entrant.group}
     if entrant.outside:
-        return facts
+        exponent = BUILT_IN[entrant.method].exponent if entrant.method in BUILT_IN else None
+        return facts | {"theory": exponent, "sample_theory": exponent}
     rates, corners = entrant.solver.rates, parse_shape(entrant.shape).corners
     return facts | {"theory": rates.time_exponent(corners), "sample_theory": rates.sample_exponent}
 

@@ -66,7 +66,9 @@ def _origin(row: Any) -> str:
         return "slips of the pen"
     if str(row.source).startswith("Tutorial"):
         return "the tutorial"
-    return "other papers" if row.source == "BMR19" else "the paper"
+    if row.source == "Theorem 19":
+        return "our manual"
+    return "other papers" if row.source in ("BMR19", "KP96") else "the paper"
 
 
 def _tally(results: Results) -> Iterator[Block]:

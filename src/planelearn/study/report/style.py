@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from planelearn.io.figures import as_label, series_styles
 from planelearn.learning.drawing import draw_polygon
 from planelearn.solvers.registry import SOLVERS
+from planelearn.study.harness.user_code import BUILT_IN
 
 GROUPS = {
     "prior": "prior work",
@@ -48,7 +49,8 @@ def method_style(
     method: str, others: Iterable[str] = (), name: str | None = None
 ) -> dict[str, Any]:
     """Outside learners are all black, and take their markers in turn among the `others` drawn."""
-    groups = {solver.name: solver.group for solver in SOLVERS}
+    groups: dict[str, str] = {solver.name: solver.group for solver in SOLVERS}
+    groups |= {name: one.group for name, one in BUILT_IN.items() if one.group != "outside"}
     if method in groups:
         group: str = groups[method]
         place, marker = [n for n in groups if groups[n] == group].index(method), _MARKERS[group]
