@@ -43,6 +43,10 @@ def skipping_if_absent():
 
 
 def examples(distribution, count, seed=0):
+    if "/" not in distribution:
+        from planelearn.datasets.ordinary import ORDINARY
+
+        return ORDINARY[distribution](round(count), np.random.default_rng(seed))
     try:
         from planelearn import planted
     except ImportError:  # the first release did not export it

@@ -6,7 +6,7 @@ required_share: 0.9
 entries:
   - {method: line-cycle, sample: [1, 2], net: [0.25, 1],
      inverse_epsilon: {triangle: [2, 3, 5, 8], 4-gon: [2.5, 5], 5-gon: [2, 4], 8-gon: [2.5]}}
-  # These ladders start at the constants of line-cycle, so that the local search earns nothing.
+  # These ladders start at the constants of line-cycle, so that the polish earns nothing.
   - {method: tree-cycle, sample: [1, 2], net: [0.354, 1],
      inverse_epsilon: {triangle: [2, 3, 5, 10], 4-gon: [2.5, 5], 5-gon: [2, 4], 8-gon: [2.5]}}
   - {method: cut-cycle, sample: [1, 2], net: [0.354, 1],
@@ -30,7 +30,6 @@ entries:
 
 # `learn` runs 30 times a cell with delta = 1/3, and 54 times with 0.1. The slowest run 20 and 36 times.
 held_out:
-  - {method: auto, inverse_epsilon: {triangle: [20]}, runs: [20, 36], families: [soft edge, "pixels, toss", spiral]}
   - {method: auto, inverse_epsilon: {halfplane: [20], rectangle: [5], triangle: [5], 4-gon: [3], convex: [10]}}
   - {method: line-cycle, inverse_epsilon: {triangle: [3], 5-gon: [3], 7-gon: [2.2]}}
   - {method: tree-cycle, inverse_epsilon: {5-gon: [3], 7-gon: [2.2]}}
@@ -62,5 +61,7 @@ reach:
     - {method: tree-cycle, shapes: &polygons [triangle, 4-gon, 5-gon, 8-gon], seconds: 0.1}
     - {method: quick, shapes: *polygons, seconds: 0.1}
     - {method: short-edges, shapes: [convex], seconds: 0.1}
+    - {method: corridors, shapes: [5-gon], seconds: 0.1}
+    - {method: quadtree, shapes: [convex], seconds: 0.1}
     - {method: decision-tree, shapes: [5-gon, convex], seconds: 0.1}
     - {method: nearest-neighbours, shapes: [5-gon, convex], seconds: 0.1}

@@ -14,10 +14,11 @@ from matplotlib.figure import Figure
 from sklearn.datasets import load_breast_cancer
 
 import planelearn
+from planelearn.analysis.subsample import subsample
 from planelearn.counting.sample import from_labels
 from planelearn.geometry.polygon import convex_hull
-from planelearn.search.local.quick import sum_cells
-from planelearn.search.sides import polished
+from planelearn.search.local.grid import grid_of
+from planelearn.search.local.sides import polished
 
 SQUARE, INSIDE = planelearn.planted("triangle/clean")(800, np.random.default_rng(0))
 RAW = np.c_[10 ** (4 * SQUARE[:, 0]), 150 * np.sinh(6 * SQUARE[:, 1] - 2)]
@@ -111,12 +112,12 @@ def test_polishing_a_large_sample_does_as_well_as_the_true_shape(flips):
 @pytest.mark.parametrize("kind", KINDS)
 def test_coarse_cells_hold_the_weights_of_their_points(kind):
     sample = from_labels(*small_examples(kind, 400, 0))
-    cuts = np.sort(sample.points, axis=0)[np.arange(1, 56) * sample.size // 56]
-    cells = [(sample.points[:, [axis]] > cuts[:, axis]).sum(axis=1) for axis in (0, 1)]
-    table = pd.DataFrame(np.c_[sample.points, np.ones(sample.size), sample.weights])
-    sums = np.zeros((56**2, 4))
-    sum_cells(*sample, np.vstack([[-np.inf] * 2, cuts, [np.inf] * 2]), sums)
-    assert np.allclose(sums[sums[:, 2] > 0], table.groupby(cells).sum(), rtol=1e-12, atol=0)
+    frame, cuts, sums = grid_of(sample)
+    places = frame.into(sample.points)
+    cells = [(places[:, [axis]] > cuts[1:-1, axis]).sum(axis=1) for axis in (0, 1)]
+    columns = np.c_[sample.points, np.ones(sample.size), sample.weights, abs(sample.weights)]
+    expected = pd.DataFrame(columns).groupby(cells).sum()
+    assert np.allclose(sums[sums[..., 2] > 0], expected, rtol=1e-12, atol=0)
 
 
 def radii(points, centre=0.5):
@@ -127,11 +128,13 @@ TWO_PARTS = {
     "two blobs": lambda points: np.minimum(radii(points, 0.27), radii(points, 0.73)) < 0.19,
     "ring": lambda points: np.abs(radii(points) - 0.3) < 0.1,
     "thin ring": lambda points: np.abs(radii(points) - 0.36) < 0.04,
+    "crescent": lambda points: (radii(points) < 0.45) & (radii(points, [0.62, 0.5]) > 0.42),
 }
 
 
 @pytest.mark.parametrize(
-    ("name", "most"), [("two blobs", 0.01), ("ring", 0.02), ("thin ring", 0.02)]
+    ("name", "most"),
+    [("two blobs", 0.01), ("ring", 0.02), ("thin ring", 0.02), ("crescent", 0.02)],
 )
 def test_two_parts_fit_what_one_cannot(tmp_path, name, most):
     rng, truth = np.random.default_rng(1), TWO_PARTS[name]
@@ -145,6 +148,21 @@ def test_two_parts_fit_what_one_cannot(tmp_path, name, most):
     assert fit.errors == (fit.predict(points) != labels).sum()
     assert agreement_with_its_export(fit, fresh) == 1
     assert np.isnan(fit.plot(Figure().gca()).lines[0].get_xdata()).sum() == 2
+
+
+def test_a_rare_class_is_not_lost_to_the_subsample():
+    points = np.random.default_rng(1).random((400_000, 2))
+    labels = (np.abs(points - 0.25).max(1) < 0.004) | (np.abs(points - 0.75).max(1) < 0.004)
+    assert planelearn.fit_parts(points, labels, "4-gon", 2).errors == 0
+
+
+def test_a_subsample_keeps_rare_classes_heavy_rows_and_each_classes_weight():
+    rng = np.random.default_rng(0)
+    labels, weights = np.arange(50_000) < 60, rng.random(50_000)
+    weights[777], weights[100:200] = 1e4, 0
+    rows, shares = subsample(labels, weights, 1000, rng)
+    assert len(rows) == 1000 and {*range(60), 777} <= set(rows) and (weights[rows] > 0).all()
+    assert np.bincount(labels[rows], shares) == pytest.approx(np.bincount(labels, weights))
 
 
 def test_the_bootstrap_band_is_wide_only_where_data_is_scarce():

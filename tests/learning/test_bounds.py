@@ -9,6 +9,7 @@ from command import ROOT
 from command import planelearn as command
 
 import planelearn
+from planelearn.datasets.ordinary import ORDINARY
 from planelearn.learning import certified
 from planelearn.search.proof import proving
 
@@ -49,6 +50,62 @@ def test_a_search_that_runs_out_of_time_or_memory_keeps_a_true_bound(monkeypatch
     with pytest.warns(UserWarning, match="no further"):
         cramped = planelearn.fit(points, labels, "4-gon", gap=0)
     assert 0.02 < cramped.lower_bound < cramped.score
+    with pytest.warns(UserWarning, match="no further"):
+        planelearn.fit(points, labels, "4-gon", gap=0, time_limit=1000)
+
+
+def test_when_memory_runs_out_the_fit_in_hand_is_returned(monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    points, labels = draw("triangle/flips", 3000)
+    monkeypatch.setattr(proving.PolygonCells, "refine", exhausted)
+    with pytest.warns(UserWarning, match="no further"):
+        found = planelearn.fit(points, labels, gap=0)
+    assert found.errors == planelearn.fit(points, labels).errors
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "gap"),
+    [
+        ("far positives", "triangle", 0.002),
+        ("far positives", "convex", 0.01),
+        ("correlated", "triangle", 0),
+        ("log-normal", "triangle", 0.03),
+        ("Cauchy", "triangle", 0.04),
+        ("two Gaussians", "5-gon", 0.05),
+    ],
+)
+def test_the_gap_closes_on_ordinary_data(name, shape, gap):
+    points, labels = ORDINARY[name](10_000, np.random.default_rng(0))
+    found = planelearn.fit(points, labels, shape, gap=gap)
+    assert 0 <= found.score - found.lower_bound <= gap
+
+
+def test_a_gap_costs_a_halfplane_no_more_than_the_optimum():
+    examples = ORDINARY["two Gaussians"](4000, np.random.default_rng(0))
+    exact, first = (planelearn.fit(*examples, "halfplane", method=m) for m in ("exact", "auto"))
+    near = planelearn.fit(*examples, "halfplane", gap=0.001)
+    assert near.operations - first.operations <= 1.01 * exact.operations
+
+
+def test_by_default_a_guarantee_is_proved_where_the_sized_learner_would_be_slow():
+    found = planelearn.learn(ORDINARY["log-normal"], "4-gon", epsilon=0.08)
+    assert (found.guarantee, found.method, found.excess_bound <= 0.08) == (
+        "proved",
+        "certified",
+        True,
+    )
+    assert 0.1 < planelearn.estimate_distance(ORDINARY["log-normal"], "4-gon", epsilon=0.1) < 0.14
+
+
+def test_a_certificate_that_runs_out_of_time_is_wider_and_still_holds():
+    problem = planelearn.planted("5-gon/flips")
+    with pytest.warns(UserWarning, match="longer time_limit"):
+        found = planelearn.learn(problem, "5-gon", method="certified", time_limit=1e-9)
+    assert max(0.05, problem.excess(found)) < found.excess_bound < 0.12
+    with pytest.raises(ValueError, match="time_limit goes with"):
+        planelearn.learn(problem, method="tree-cycle", time_limit=1)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +144,7 @@ def test_a_class_that_cannot_be_learnt_says_so(monkeypatch):
         angles = 2 * np.pi * rng.random(count)
         return np.column_stack([np.cos(angles), np.sin(angles)]), rng.random(count) < 0.5
 
-    monkeypatch.setattr(certified, "_ROUNDS", 2)
+    monkeypatch.setattr(certified, "_ROUNDS", 1)
     with pytest.warns(UserWarning, match="could not reach"):
         found = planelearn.learn(on_a_circle, "convex", epsilon=0.3, method="certified")
     assert (found.guarantee, found.excess_bound > 0.45) == ("no guarantee", True)

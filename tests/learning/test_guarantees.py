@@ -12,7 +12,7 @@ import planelearn
 from planelearn.datasets.finite import Finite
 from planelearn.datasets.hard import CALIBRATION, HELD_OUT, telling_problem
 from planelearn.datasets.planted import planted
-from planelearn.learning import sizes
+from planelearn.learning import learner, sizes
 from planelearn.learning.guarantee import NoGuaranteeWarning, guarantee_of
 from planelearn.solvers.registry import SOLVERS, learner_for
 from planelearn.solvers.shapes import kgon, parse_shape, shapes_in
@@ -54,8 +54,9 @@ def test_sizes_grow_with_the_corners():
         ("triangle/flips", "triangle", {}, "calibrated", "Theorem 14"),
         ("halfplane/flips", "halfplane", {}, "calibrated", "Theorem 9"),
         ("disc/flips", "convex", {"method": "multiscale"}, "calibrated", "is not proved"),
-        ("disc/clustered", "convex", {}, "no guarantee", "not uniform"),
-        ("triangle/flips", "triangle", {"epsilon": 0.02}, "no guarantee", "local search"),
+        ("disc/clustered", "convex", {"method": "short-edges"}, "no guarantee", "not uniform"),
+        ("disc/clustered", "convex", {}, "proved", "Theorem 13"),
+        ("triangle/flips", "triangle", {"epsilon": 0.05}, "proved", "Theorem 13"),
         ("triangle/flips", "triangle", {"method": "cpm"}, "no guarantee", "local optimum"),
         ("triangle/flips", "triangle", {"method": "reference-kgons"}, "no guarantee", "1/4"),
         (
@@ -72,6 +73,12 @@ def test_a_fit_says_how_its_promise_is_known(sampler, shape, options, kind, word
     assert [one.category for one in caught] == [NoGuaranteeWarning] * (kind == "no guarantee")
     fit.save(tmp_path / "fit.json")
     assert planelearn.load(tmp_path / "fit.json").guarantee == kind
+
+
+def test_where_no_proof_fits_in_memory_the_fit_is_a_local_search(monkeypatch):
+    monkeypatch.setattr(learner, "MAX_BYTES", 1000)
+    with pytest.warns(NoGuaranteeWarning, match="local search"):
+        assert planelearn.learn(planted("triangle/flips"), epsilon=0.2).method == "auto"
 
 
 @pytest.mark.parametrize("shape", ["halfplane", "rectangle", "triangle", "5-gon", "convex"])

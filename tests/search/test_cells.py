@@ -1,7 +1,9 @@
 """The bound is never wrong. Set CELL_CASES for a longer run."""
 
 import os
+from fractions import Fraction
 from itertools import islice
+from operator import mul, sub
 
 import numpy as np
 import pytest
@@ -10,15 +12,19 @@ from examples import KINDS, ring_examples, small_points
 
 import planelearn
 from planelearn.counting.depth import deep_points
-from planelearn.counting.sample import merge_duplicates
+from planelearn.counting.sample import from_labels, merge_duplicates
+from planelearn.datasets.ordinary import ORDINARY
+from planelearn.geometry.frame import cloud_frame
 from planelearn.geometry.halfplane import clip
 from planelearn.geometry.polygon import convex_hull
 from planelearn.geometry.region import EMPTY, Region
 from planelearn.learning.method import choose_method
-from planelearn.search.cells import gains
-from planelearn.search.cells.edges import only
+from planelearn.search.cells import gains, view
+from planelearn.search.cells.board import board_for
+from planelearn.search.cells.edges import SIDE, TURN, CellEdges, only
 from planelearn.search.cells.lattice import ConvexCells
 from planelearn.search.cells.polygons import PolygonCells
+from planelearn.search.flags import pivots
 from planelearn.search.proof import proving
 from planelearn.search.rectangles import rectangle_bound
 from planelearn.search.task import Solution, Task
@@ -31,10 +37,12 @@ ORACLES = {"halfplane": "dem96", "convex": "fis95", "rectangle": "exact"}
 def case(seed):
     """Degenerate, skewed, weighted or running off the data."""
     rng = np.random.default_rng(seed)
-    kind = rng.choice([*KINDS, "general", "general", "decimals", "stray", "arc", "ring"])
+    kind = rng.choice([*KINDS, "general", "general", "decimals", "stray", "arc", "ring", *ORDINARY])
     points = small_points(kind if kind in KINDS else "general", count := rng.integers(5, 28), rng)
     labels = rng.random(count) < 0.55
-    if kind == "ring":
+    if kind in ORDINARY:
+        points, labels = ORDINARY[kind](count + 12, rng)
+    elif kind == "ring":
         points, labels = ring_examples(rng.choice(["general", "grid", "collinear"]), seed)
     elif kind == "arc":
         labels = np.hypot(*points.T) < 0.9
@@ -48,16 +56,34 @@ def case(seed):
     return merge_duplicates(points * scales, np.where(labels, sizes, -sizes)), rng
 
 
+def always_take_a_view(monkeypatch, wanted):
+    """Small samples would seldom get one."""
+    monkeypatch.setattr(view, "_EVEN_ENOUGH", 0 if wanted else np.inf)
+    monkeypatch.setattr(view, "_WORTHWHILE", 100)
+
+
 def best(sample, shape):
     method = choose_method(shape, ORACLES.get(shape, "fk96"), None, 1)
     return method.solve(sample, np.random.default_rng(0))
+
+
+def image_of_line(board, line):
+    """Two points of it, in cells of level 0."""
+    ends = np.c_[line - board.view.centre, [1, 1]] @ board.view.forms.T
+    a, b, c = np.cross(*ends) / np.hypot(*np.cross(*ends)[:2])
+    return (-c * np.array([a, b]) + [[0, 0], [b, -a]]) / board.steps - board.origin
 
 
 def following(cells, region, threshold):
     """Each level's heaviest cycle, if only the cells near this region's corners are kept."""
     board = cells.board
     frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * board.counts.astype(float)
-    if region.line is not None:
+    if board.view is not None:
+        corners = frame
+        ends = np.stack([region.vertices, np.roll(region.vertices, -1, axis=0)], axis=1)
+        for line in ends if region.line is None else [region.line]:
+            corners = clip(corners, image_of_line(board, line)) if len(corners) else corners
+    elif region.line is not None:
         corners = clip(frame, region.line / board.steps - board.origin)
     else:
         polygon = shapely.multipoints(region.vertices / board.steps - board.origin).convex_hull
@@ -86,6 +112,7 @@ def test_the_best_polygon_keeps_a_cycle_as_heavy_at_every_level(part, monkeypatc
         if not 0 < np.abs(found.vertices).max(initial=0) < 1e15:  # the test cannot place those
             continue
         monkeypatch.setattr(gains, "_CROWDED", 8 * (seed % 4 != 0))
+        always_take_a_view(monkeypatch, seed % 3 == 0 and len(found.vertices) > 2)
         monkeypatch.setattr(gains, "_MOST_SQUARES", 50_000)
         sides = choose_method(shape, "auto", None, 1).shape.corners or 1
         for top in following(
@@ -108,9 +135,68 @@ def test_the_slack_covers_a_clean_polygon_among_many_points(crowded, monkeypatch
         assert min(islice(following(cells, region, -1), 6)) >= sample.positive_mass, seed
 
 
-def test_the_convex_bound_and_its_zone_hold_at_every_level():
+def own_gain(board, corners, level):
+    """Of the cycle of a polygon's own cells. Its corners are in cells of level 0."""
+    dx, dy = (np.roll(corners, -1, axis=0) - corners).T
+    sectors = (np.arctan2(dx, -dy) / (2 * np.pi) % 1 * 12).astype(int)
+    cells, tails = np.unique((corners * 2**level).astype(int), axis=0, return_inverse=True)
+    heads = np.roll(tails, -1)
+    table = np.c_[tails, heads, (sectors[:, None] + [0, 1]) * (TURN // 12), [SIDE] * len(tails)]
+    parents = CellEdges(level, cells, table.astype(np.int32))
+    edges, found = gains.Gains(board, np.dtype(np.int64), 1).children(parents)
+    own = 4 * tails + (corners * 2 ** (level + 1)).astype(int) % 2 @ [2, 1]
+    is_own = (edges.table[:, None, :2] == np.c_[own, np.roll(own, -1)]).all(axis=2)
+    assert is_own.any(axis=0).all()
+    return found[is_own.argmax(axis=0), 0].sum()
+
+
+@pytest.mark.parametrize("crowded", [0, 10**9], ids=["columns", "bands"])
+def test_a_polygons_own_cycle_covers_each_point_alone_and_all_together(crowded, monkeypatch):
+    monkeypatch.setattr(gains, "_CROWDED", crowded)
+    monkeypatch.setattr(gains, "_MOST_SQUARES", 300_000)
+    always_take_a_view(monkeypatch, False)
+    for seed in range(CASES // 8):
+        rng = np.random.default_rng(seed)
+        corners = convex_hull(
+            4 + (rng.random((rng.integers(3, 7), 2)) - 0.5) * rng.choice([1, 7], 2)
+        )
+        level, shares = int(rng.integers(3)), rng.random((30, 1)) ** 3
+        side = rng.integers(len(corners), size=30)
+        near = corners[side] + shares * (corners[side - 1] - corners[side])
+        points = (near + rng.normal(0, 0.4 / 2**level, (30, 2))).clip(0, 7.99)
+        sample = merge_duplicates(np.r_[points, [[0, 0], [7.999, 7.999]]], np.ones(32))
+        board = board_for(sample, 0)
+        assert board.view is None and (board.steps == 1).all() and board.inside.all()
+        held = Region(corners).holds(sample.points)
+        for weights in (*np.eye(32, dtype=int), *-np.eye(32, dtype=int), 2 * held - 1):
+            gain = own_gain(board._replace(weights=weights), corners, level)
+            assert gain >= weights @ held, seed
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_the_pixels_of_a_view_are_exact(name):
+    sample = from_labels(*ORDINARY[name](150, np.random.default_rng(0)))
+    frame, scales = cloud_frame(sample.points), np.array([2.0**20, 2.0**48])
+    limits = np.array([[-(2.0**21), -(2.0**50)], [2.0**21, 2.0**50]])
+    for one in view._views(convex_hull(sample.positives[::9]), frame)[::16]:
+        found = one.floors(sample.points, scales, limits)
+        for point, floors in zip(sample.points, found, strict=True):
+            offset = [*map(sub, map(Fraction, point), map(Fraction, one.centre)), 1]
+            *image, depth = (sum(map(mul, map(Fraction, form), offset)) for form in one.forms)
+            if depth <= 0:
+                assert np.isnan(floors).all()
+                continue
+            exact = [
+                float(value * int(scale) // depth)
+                for value, scale in zip(image, scales, strict=True)
+            ]
+            assert floors.tolist() == np.clip(exact, *limits).tolist()
+
+
+def test_the_convex_bound_and_its_zone_hold_at_every_level(monkeypatch):
     for seed in range(CASES // 5):
         sample, _ = case(seed)
+        always_take_a_view(monkeypatch, seed % 2 == 0)
         if sample.positive_mass == 0:
             continue
         found, cells = best(sample, "convex"), ConvexCells(sample, 1, 5 * 10**6)
@@ -151,18 +237,22 @@ def test_the_rectangle_bound_holds_on_any_cuts():
 @pytest.mark.parametrize("shape", ["halfplane", "triangle", "4-gon", "convex"])
 def test_from_nothing_the_search_reaches_the_oracle_and_is_right_at_every_stop(shape, monkeypatch):
     monkeypatch.setattr(proving, "MEMORY", 10**8)
-    for seed in range(max(2, CASES // 100)):
+    monkeypatch.setattr(proving, "DIRECT", 0)
+    for seed in range(max(4, CASES // 100)):
         rng = np.random.default_rng(seed)
         points = rng.random((70, 2)) if seed % 2 else rng.integers(0, 12, (70, 2)).astype(float)
         labels = (np.hypot(*(points / points.max() - rng.random(2)).T) < 0.45) ^ (
             rng.random(70) < 0.1
         )
+        if seed % 4 > 1:
+            points, labels = ORDINARY["log-normal" if seed % 2 else "two Gaussians"](50, rng)
         sample = merge_duplicates(points, np.where(labels, 1, -1))
         optimum, parsed = best(sample, shape).bound, choose_method(shape, "auto", None, 1).shape
         task, bounds = Task(sample, parsed.corners, points[:0], 0), []
         standing = proving.Standing(task, EMPTY, 0, sample.positive_mass)
-        standing.on_level = lambda standing=standing, bounds=bounds: bounds.append(standing.bound)
-        (proving.narrow_convex if shape == "convex" else proving.narrow_polygons)(standing)
+        standing.on_change = lambda standing=standing, bounds=bounds: bounds.append(standing.bound)
+        choice = {"convex": proving.narrow_convex, "halfplane": proving.narrow_halfplanes}
+        choice.get(shape, proving.narrow_polygons)(standing)
         assert min(bounds) == optimum == Solution(standing.region).weight(sample), seed
         assert len(convex_hull(standing.region.vertices)) <= (parsed.corners or 99)
 
@@ -178,3 +268,17 @@ def test_no_polygon_of_the_integer_programme_is_under_the_bound():
         assert cells.refine(weight - 1) >= weight
         cells.prune(weight - 1)
         assert cells.refine(weight - 1) >= weight
+
+
+def test_an_exact_search_that_leaves_a_gap_does_not_end_the_proof(monkeypatch):
+    """The best cycle on the unsettled points may turn too sharply to be a polygon."""
+    on_net, calls = pivots.on_net, []
+
+    def overrated(*given):
+        calls.append(found := on_net(*given))
+        return found._replace(bound=found.bound + 1)
+
+    monkeypatch.setattr(pivots, "on_net", overrated)
+    examples = planelearn.planted("triangle/flips")(4000, np.random.default_rng(0))
+    assert planelearn.fit(*examples, gap=0).optimal
+    assert calls

@@ -46,6 +46,7 @@ CHANGES = {
     "shifted": lambda points: points + 1e9,
     "scaled apart": lambda points: points * [1e6, 1e-6],
     "as large as allowed": lambda points: points * 1e100,
+    "sheared": lambda points: points @ np.array([[1, 1], [0, 0.002]]),
     "rotated": lambda points: points @ np.array([[0.6, 0.8], [-0.8, 0.6]]),
 }
 
@@ -57,6 +58,17 @@ def test_in_any_frame_it_does_as_well_as_the_planted_shape(shape, change):
     points, labels = draw(name)
     planted_errors = (contains(planted(name).target, points) != labels).sum()
     assert planelearn.fit(CHANGES[change](points), labels, shape).errors <= planted_errors
+
+
+@pytest.mark.parametrize(
+    "matrix", [[[1, 1], [0, 2e-3]], [[3, -1e3], [3.00001, -1e3]], [[0, 1], [1, 9]]]
+)
+def test_an_affine_map_costs_the_quick_search_nothing(matrix):
+    points, labels = draw("5-gon/flips", 50_000)
+    plain, mapped = (
+        planelearn.fit(p, labels, "5-gon", method="quick") for p in (points, points @ matrix)
+    )
+    assert mapped.errors <= plain.errors + 5
 
 
 def test_neither_the_order_of_the_rows_nor_exact_scaling_matters():
@@ -131,13 +143,16 @@ def test_one_far_point_costs_one_error_at_most(shape, count):
         assert spoilt.errors <= plain.errors + 1 + (not plain.optimal) * 0.001 * count
 
 
-@pytest.mark.parametrize(("shape", "seed"), [("triangle", 0), ("triangle", 1), ("convex", 2)])
-def test_a_small_target_beside_a_large_mixed_area_is_found(shape, seed):
+@pytest.mark.parametrize(
+    ("shape", "method", "seed"),
+    [("triangle", "auto", 0), ("convex", "auto", 2), *(("triangle", "quick", n) for n in range(6))],
+)
+def test_a_small_target_beside_a_large_mixed_area_is_found(shape, method, seed):
     rng = np.random.default_rng(seed)
     points = rng.random((200_000, 2))
-    target = contains(np.array([(0.1, 0.1), (0.25, 0.11), (0.16, 0.24)]), points)
+    target = contains(np.array([(0.1, 0.1), (0.19, 0.105), (0.135, 0.185)]), points)
     labels = target | (np.hypot(*(points - 0.65).T) < 0.3) & (rng.random(len(points)) < 0.5)
-    assert planelearn.fit(points, labels, shape).errors <= (target != labels).sum()
+    assert planelearn.fit(points, labels, shape, method=method).errors <= (target != labels).sum()
 
 
 @pytest.mark.parametrize("seed", range(3))

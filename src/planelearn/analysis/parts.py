@@ -2,14 +2,16 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from planelearn.analysis.subsample import subsample
 from planelearn.compiled.progress import tracked
 from planelearn.geometry.region import Part, painted
+from planelearn.geometry.reshaping import scaled
 from planelearn.geometry.scales import as_scales, to_scaled
 from planelearn.geometry.types import Booleans, Floats, Points
 from planelearn.learning.arguments import as_count, as_examples, as_generator, column_names
@@ -22,7 +24,7 @@ MOST_PARTS = 32
 # The best single polygon is often a poor first part: a ring wants its whole disc, and two blobs
 # want only one. So the first part is also tried with the positives made heavier and lighter.
 _LEANINGS = 1, 4, 32, 0.25
-_MOST_SWEEPS = 3
+_MOST_SWEEPS, _STRETCH = 3, 1.3
 _TRIAL_EXAMPLES = 20_000
 
 
@@ -66,6 +68,25 @@ class _Problem:
                 break
         return parts
 
+    def stretched(self, parts: list[Part]) -> list[Part]:
+        """A part and its cut may have to grow together, as towards the horns of a crescent.
+
+        So the cut is also shown the points just outside, where it is to spare the positives.
+        """
+        for place in (place for place, part in enumerate(parts) if part.cut):
+            for _ in range(_MOST_SWEEPS):
+                is_lent = ~painted(parts[:place], self.points) & ~self.labels
+                hopeful = replace(self, weights=self.weights * np.where(is_lent, _LEANINGS[3], 1))
+                bolder = list(map(_enlarged, parts[:place]))
+                other = hopeful.best_at(bolder, True, parts[place + 1 :])
+                self.operations = hopeful.operations
+                for earlier in reversed(range(place)):
+                    other = self.best_at(other[:earlier], parts[earlier].cut, other[earlier + 1 :])
+                if self.loss(other := self.refitted(other, 1)) >= self.loss(parts):
+                    break
+                parts = other
+        return parts
+
     def grown(self, parts: list[Part], most: int) -> list[Part]:
         """An empty gap gains nothing until it is cut from a bolder part, so that is tried too."""
         while len(parts) < most:
@@ -76,6 +97,11 @@ class _Problem:
                 break
             parts = best
         return parts
+
+
+def _enlarged(part: Part) -> Part:
+    is_fixed = part.cut or part.boundary is not None
+    return part if is_fixed else part._replace(vertices=scaled(part.vertices, _STRETCH))
 
 
 def fit_parts(
@@ -115,12 +141,14 @@ def fit_parts(
     options = {"method": method, "seed": seed, "threads": threads, "ties": "compact"}
     whole = _Problem(to_scaled(raw, scales), positive, weights, name, options)
 
-    rows = np.sort(as_generator(seed).permutation(len(raw))[:_TRIAL_EXAMPLES])
+    rows, shares = subsample(positive, weights, _TRIAL_EXAMPLES, as_generator(seed))
     stand_in = "12-gon" if name == "convex" else name
     quickly = options | {"method": parse_shape(stand_in).quick}
-    trial = _Problem(whole.points[rows], positive[rows], weights[rows], stand_in, quickly)
+    trial = _Problem(whole.points[rows], positive[rows], shares, stand_in, quickly)
     starts = (trial.best_at([], False, [], leaning) for leaning in tracked("starts", _LEANINGS))
-    best = min((trial.refitted(trial.grown(one, parts), 1) for one in starts), key=trial.loss)
+    tried = sorted((trial.refitted(trial.grown(one, parts), 1) for one in starts), key=trial.loss)
+    with_cuts = [one for one in tried if any(part.cut for part in one)]
+    best = min(tried[:1] + [trial.stretched(one) for one in with_cuts[:1]], key=trial.loss)
     best = whole.refitted(trial.grown(best, parts), _MOST_SWEEPS)
 
     loss, first = whole.loss(best), best[0] if best else Part(np.empty((0, 2)))

@@ -24,6 +24,9 @@ def _what_is_known(fit: "Fit", delta: float) -> list[str]:
 @options.shape_option("convex")
 @click.option("--epsilon", default=0.05, help="The accuracy, as a share of the whole image.")
 @click.option("--delta", default=0.1, help="The chance of missing that accuracy.")
+@click.option(
+    "--time-limit", type=float, help="Seconds after which a proof stops, with a wider interval."
+)
 @options.method_options
 @options.image_options
 @options.json_option

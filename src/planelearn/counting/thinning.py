@@ -11,23 +11,19 @@ _NEIGHBOURS = 32
 _GOLDEN = (5**0.5 - 1) / 2
 
 
-def thinned(
-    sample: WeightedPoints, size: int, rng: np.random.Generator, favoured: Booleans | None = None
-) -> WeightedPoints:
+def thinned(sample: WeightedPoints, size: int, rng: np.random.Generator) -> WeightedPoints:
     """About `size` points with the same expected weight in every region. Heavy points all stay.
 
-    Positives and negatives get equal shares however rare either is, and so do the favoured.
+    Positives and negatives get equal shares, however rare either is.
     """
     if sample.size <= size:
         return sample
     groups = (sample.weights > 0).astype(np.int8)
-    if favoured is not None:
-        groups += 2 * favoured
-    masses, counts = np.zeros((2, 4), np.int64)
+    masses, counts = np.zeros((2, 2), np.int64)
     _measure_groups(sample.weights, groups, masses, counts)
     share = max(1, size // int(np.count_nonzero(counts)))
     strides = np.where(counts <= share, 1, masses // share + 1)
-    due, jitter = rng.random(4) * strides, rng.random(1024)
+    due, jitter = rng.random(2) * strides, rng.random(1024)
     kept = np.empty((sample.size, 2), np.int64)
     count = _systematic(sample.weights, groups, strides, due, jitter, kept)
     return WeightedPoints(sample.points[kept[:count, 0]], kept[:count, 1].copy())
@@ -37,7 +33,7 @@ def thinned(
 def _measure_groups(
     weights: Integers, groups: Integers, masses: Integers, counts: Integers
 ) -> None:
-    """Adds each point, by its entry in groups (s,), to masses (4,) and counts (4,)."""
+    """Adds each point, by its entry in groups (s,), to masses (2,) and counts (2,)."""
     for index in range(len(weights)):
         masses[groups[index]] += abs(weights[index])
         counts[groups[index]] += 1

@@ -1,8 +1,56 @@
-"""Units for the two axes, so that constructed angles and margins ignore how they are scaled."""
+"""Units and frames, so that constructed angles and margins ignore how the data is stretched."""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
 from planelearn.geometry.types import Floats, Points
+
+_UNCORRELATED, _MOST_SHEARS = 0.4, 12
+
+
+class Frame(NamedTuple):
+    """Coordinates in which some points are about round. It is a shear, so it keeps their order."""
+
+    origin: Floats
+    units: Floats
+    slope: float  # of its first axis
+
+    def into(self, points: Points) -> Points:
+        xs = points[:, 0] - self.origin[0]
+        ys = points[:, 1] - self.origin[1] - self.slope * xs
+        return np.column_stack([xs / self.units[0], ys / self.units[1]])
+
+    def out_of(self, points: Points) -> Points:
+        offsets = points * self.units
+        offsets[:, 1] += self.slope * offsets[:, 0]
+        return self.origin + offsets
+
+
+def polygon_frame(vertices: Points) -> Frame:
+    """In it, the vertices have mean 0, variances of 1 and no correlation."""
+    origin = vertices[0] + (vertices - vertices[0]).mean(axis=0)
+    (xs, ys), root = (vertices - origin).T, math.sqrt(len(vertices))
+    width = math.hypot(*xs) or 1.0
+    slope = float((xs / width * ys).sum()) / width
+    height = math.hypot(*(ys - slope * xs)) or 1.0  # rounding can flatten a sliver
+    return Frame(origin, np.array([width, height]) / root, slope)
+
+
+def cloud_frame(points: Points) -> Frame:
+    """By quartiles, so that outliers do not count. A weak correlation is left as it is."""
+    origin = np.sort(points, axis=0)[len(points) // 2]
+    frame = Frame(origin, axis_units(points), 0.0)
+    for _ in range(_MOST_SHEARS):
+        xs, ys = frame.into(points).T
+        rising, falling = axis_units(np.column_stack([xs + ys, xs - ys]))
+        correlation = (1 - (falling / rising) ** 2) / (1 + (falling / rising) ** 2)
+        if not abs(correlation) > _UNCORRELATED:
+            break
+        slope = frame.slope + correlation * frame.units[1] / frame.units[0]
+        frame = Frame(origin, axis_units(Frame(origin, np.ones(2), slope).into(points)), slope)
+    return frame
 
 
 def axis_units(points: Points) -> Floats:

@@ -1,13 +1,11 @@
-"""Polygons made from polygons. None depends on how the axes are scaled, up to rounding.
+"""Polygons made from polygons. An affine map of the plane changes none, up to rounding.
 
 None calls BLAS, whose rounding differs between CPUs and would send a search down another path.
 """
 
-import math
-
 import numpy as np
 
-from planelearn.geometry.frame import axis_units
+from planelearn.geometry.frame import polygon_frame
 from planelearn.geometry.halfplane import clip
 from planelearn.geometry.polygon import contains, convex_hull
 from planelearn.geometry.types import Floats, Points
@@ -43,8 +41,8 @@ def widened(vertices: Points, outside: Points, most: float) -> Points:
 
     A side moves by `most` at most, as a share of the polygon's own size.
     """
-    origin, units = vertices[0], axis_units(vertices)
-    polygon, others = convex_hull((vertices - origin) / units), (outside - origin) / units
+    frame = polygon_frame(vertices)
+    polygon, others = convex_hull(frame.into(vertices)), frame.into(outside)
     if len(polygon) < 3:  # rounding has merged its vertices
         return vertices
     sides = np.roll(polygon, -1, axis=0) - polygon
@@ -52,12 +50,12 @@ def widened(vertices: Points, outside: Points, most: float) -> Points:
     normals = along[:, ::-1] * [1, -1]
     offsets = (normals * polygon).sum(axis=1)
     beyond = others[:, :1] * normals[:, 0] + others[:, 1:] * normals[:, 1] - offsets
-    margins = np.full(len(polygon), most)
+    margins = np.full(len(polygon), 2 * most)
     np.minimum.at(margins, beyond.argmax(axis=1), beyond.max(axis=1).clip(0) / 2)
     region = scaled(polygon, 4)
     for direction, foot in zip(along, polygon + normals * margins[:, None], strict=True):
         region = clip(region, np.array([foot, foot + direction]))
-    return convex_hull(origin + units * region)
+    return convex_hull(frame.out_of(region))
 
 
 def circumscribed(vertices: Points, corners: int) -> Points:
@@ -87,13 +85,8 @@ def tangent_crossings(vertices: Points, count: int, phase: float) -> Points:
 
     Their directions are evenly spaced once the polygon is stretched to be round.
     """
-    centre = centroid(vertices)
-    x, y = (vertices - centre).T
-    width = math.hypot(*x)
-    across = x / width
-    shear = (across * y).sum()
-    height = math.hypot(*(y - shear * across))
-    up = (y - shear * across) / (height or 1)  # rounding can flatten a sliver
+    frame = polygon_frame(vertices)
+    across, up = frame.into(vertices).T
     angles = 2 * np.pi * (np.arange(count) + phase) / count
     cos, sin = np.cos(angles), np.sin(angles)
     offsets = (np.outer(cos, across) + np.outer(sin, up)).max(axis=1)
@@ -101,4 +94,4 @@ def tangent_crossings(vertices: Points, count: int, phase: float) -> Points:
     turns = cos[a] * sin[b] - sin[a] * cos[b]
     u = (offsets[a] * sin[b] - offsets[b] * sin[a]) / turns
     v = (offsets[b] * cos[a] - offsets[a] * cos[b]) / turns
-    return centre + np.column_stack([width * u, shear * u + height * v])
+    return frame.out_of(np.column_stack([u, v]))

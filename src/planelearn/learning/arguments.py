@@ -143,5 +143,11 @@ def as_generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(as_count("seed", seed, 0))
 
 
+def as_seconds(limit: float) -> float:
+    if not (isinstance(limit, numbers.Real) and float(limit) > 0):
+        raise ValueError(f"time_limit must be a number of seconds above 0, not {limit!r}")
+    return float(limit)
+
+
 def as_threads(threads: int | None) -> int:
     return numba.config.NUMBA_NUM_THREADS if threads is None else as_count("threads", threads, 1)

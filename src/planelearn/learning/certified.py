@@ -12,14 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from planelearn.compiled.meter import clock
 from planelearn.geometry.types import Booleans, Points
 from planelearn.learning.guarantee import Guarantee
 from planelearn.learning.method import Goal, Method
 from planelearn.learning.result import Fit
-from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
+from planelearn.limits import BYTES_PER_EXAMPLE, MAX_BYTES, check_limits
 
 # Shares of epsilon. What is left is for the fit's being better on its sample than it really is.
-_SAMPLING, _GAP, _VALIDATION = 0.25, 0.4, 0.1
+_SAMPLING, _GAP, _VALIDATION = 0.125, 0.6, 0.1
 _ROUNDS = 4
 
 
@@ -39,21 +40,27 @@ def first_size(epsilon: float, delta: float) -> int:
     return _examples(_SAMPLING * epsilon, delta, 0)[0]
 
 
+def round_bytes(epsilon: float, delta: float, attempt: int = 0) -> int:
+    checks, _ = _examples(_VALIDATION * epsilon, delta, attempt)
+    return BYTES_PER_EXAMPLE * max(first_size(epsilon, delta) << attempt, checks)
+
+
 def certify(
     draw: Callable[[int], tuple[Points, Booleans]],
     quick: Method,
     epsilon: float,
     delta: float,
     rng: np.random.Generator,
+    seconds: float = math.inf,
 ) -> Certificate:
     """Both ends hold together with probability 1 - delta. Each round doubles the sample."""
-    method, best = replace(quick, goal=Goal(_GAP * epsilon)), None
-    low, operations = 0.0, 0
+    check_limits(quick.solver.name, round_bytes(epsilon, delta), 0)
+    deadline, best, low, operations = clock() + seconds, None, 0.0, 0
     for attempt in range(_ROUNDS):
         size = first_size(epsilon, delta) << attempt
         checks, log = _examples(_VALIDATION * epsilon, delta, attempt)
-        check_limits(method.solver.name, BYTES_PER_EXAMPLE * max(size, checks), 0)
-        fit = method.fit(*draw(size), rng)
+        examples = draw(size)
+        fit = replace(quick, goal=Goal(_GAP * epsilon, deadline - clock())).fit(*examples, rng)
         low = max(low, (fit.lower_bound or 0) - math.sqrt(log / (2 * size)))
         points, labels = draw(checks)
         errors, operations = int((fit.predict(points) != labels).sum()), operations + fit.operations
@@ -61,7 +68,8 @@ def certify(
         if best is None or high < best.high:
             fit = replace(fit, errors=errors, examples=checks, score=errors / checks)
             best = Certificate(replace(fit, optimal=errors == 0), low, high)
-        if best.high - low <= epsilon:
+        has_room = round_bytes(epsilon, delta, attempt + 1) <= MAX_BYTES
+        if best.high - low <= epsilon or clock() >= deadline or not has_room:
             break
     assert best is not None
     width = max(0.0, best.high - low)
@@ -75,5 +83,5 @@ def guarantee_for(width: float, epsilon: float) -> Guarantee:
     return Guarantee(
         "no guarantee",
         f"certified could not reach epsilon; it proves an excess error of at most {width:.3g}. "
-        "The class may not be learnable from these points.",
+        "It may need a longer time_limit, or the class may not be learnable from these points.",
     )

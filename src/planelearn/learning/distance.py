@@ -13,11 +13,17 @@ from numpy.typing import ArrayLike
 
 from planelearn.geometry.types import Booleans, Points
 from planelearn.learning.arguments import as_count, as_fraction, as_mask, as_threads
-from planelearn.learning.learner import Sampler, draw, learn_certified, learn_from
+from planelearn.learning.learner import (
+    Sampler,
+    draw,
+    learn_certified,
+    learn_from,
+    quickest_solver,
+    seconds_for,
+)
 from planelearn.learning.method import Method
 from planelearn.learning.result import Fit
 from planelearn.limits import BYTES_PER_EXAMPLE, check_limits
-from planelearn.solvers.registry import find_solver
 from planelearn.solvers.shapes import parse_shape
 
 _ESTIMATE_SHARE = 0.2  # of epsilon; the rest goes to the learner, whose cost grows far faster
@@ -52,6 +58,7 @@ def estimate(
     seed: int,
     method: str = "auto",
     threads: int | None = None,
+    time_limit: float | None = None,
 ) -> Estimate:
     epsilon, delta = as_fraction("epsilon", epsilon), as_fraction("delta", delta)
     if callable(source):
@@ -68,15 +75,15 @@ def estimate(
         drawn.append(count)
         return sampler(count, rng)
 
-    parsed = parse_shape(shape)
-    if (solver := find_solver(method, parsed)).certifies:
+    parsed, accuracy = parse_shape(shape), (epsilon - tolerance, delta / 2)
+    if (solver := quickest_solver(method, parsed, *accuracy)).certifies:
         chosen = Method(solver, parsed, 0, as_threads(threads))
-        found = learn_certified(counting, chosen, epsilon, delta, seed)
+        seconds = seconds_for(method, parsed, time_limit)
+        found = learn_certified(counting, chosen, epsilon, delta, seed, seconds)
         distance = min(max(found.fit.score, found.low), found.high)
         return Estimate(distance, found.low, found.high, found.fit, sum(drawn))
-    accuracy = epsilon - tolerance, delta / 2
     fit = learn_from(
-        counting, shape, *accuracy, method, seed, threads=threads, known_uniform=is_uniform
+        counting, shape, *accuracy, method, seed, "calibrated", threads, time_limit, is_uniform
     )
     points, labels = draw(counting, size, np.random.default_rng([as_count("seed", seed, 0), 1]))
     distance = float((fit.predict(points) != labels).mean())
@@ -94,11 +101,13 @@ def estimate_distance(
     seed: int = 0,
     method: str = "auto",
     threads: int | None = None,
+    time_limit: float | None = None,
 ) -> float:
     """The least error of any shape of the class, to within epsilon with probability 1 - delta.
 
     That it is not too low is proved. That it is not too high has the guarantee of `learn`: it is
-    calibrated, or with the method "certified" proved, unless a warning says that there is none.
+    proved or calibrated, unless a warning says that there is none. `method` and `time_limit` are as
+    for `learn`.
 
     sampler: as for `learn`, or a 2-D mask. Its pixels are sampled uniformly, and how many does not
         depend on its size.
@@ -107,7 +116,7 @@ def estimate_distance(
     >>> round(planelearn.estimate_distance(stripes, epsilon=0.1), 1)
     0.5
     """
-    return estimate(sampler, shape, epsilon, delta, seed, method, threads).distance
+    return estimate(sampler, shape, epsilon, delta, seed, method, threads, time_limit).distance
 
 
 def tolerant_test(
@@ -120,6 +129,7 @@ def tolerant_test(
     seed: int = 0,
     method: str = "auto",
     threads: int | None = None,
+    time_limit: float | None = None,
 ) -> bool:
     """True at a distance up to `close` and False from `far` on, with probability 1 - delta.
 
@@ -136,7 +146,5 @@ def tolerant_test(
         raise ValueError(f"close must be at least 0 and less than far, {far}; it is {close!r}")
     # The estimate is at most epsilon too high, and at most its share of epsilon too low.
     epsilon = (far - close) / (1 + _ESTIMATE_SHARE)
-    found = estimate(sampler, shape, epsilon, delta, seed, method, threads)
-    if found.fit.excess_bound is not None:  # both ends of the interval are proved
-        return bool(found.high < far)
-    return bool(found.distance < close + epsilon)
+    found = estimate(sampler, shape, epsilon, delta, seed, method, threads, time_limit)
+    return bool(found.high < far)

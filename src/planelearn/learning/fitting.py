@@ -1,6 +1,5 @@
 """Fit a shape to given examples."""
 
-import math
 import numbers
 import warnings
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from planelearn.compiled.meter import tally
+from planelearn.compiled.meter import clock, tally
 from planelearn.compiled.progress import tracked
 from planelearn.geometry.scales import as_scales, to_scaled
 from planelearn.geometry.types import Booleans
@@ -79,7 +78,7 @@ def fit(
     complement: predict positive outside the shape, not inside.
     threads: all cores by default, or NUMBA_NUM_THREADS. The result does not depend on it.
     gap: search on until `score - lower_bound` is at most this share of the total weight; 0 asks
-        for the optimum. If memory runs short first, a warning says so.
+        for the optimum. If the search can go no further before that, a warning says so.
     time_limit: search on for at most so many seconds in all, compiling aside, and return the best
         shape and bound so far. The first, quick fit is always finished.
     scale: the axes on which sides are straight, for both or for (x, y): "linear", "log", "asinh",
@@ -100,7 +99,7 @@ def fit(
     chosen = replace(choose_method(shape, method, net_size, threads), complement=bool(complement))
     if gap is not None or time_limit is not None:
         chosen = with_goal(chosen, objective, gap, time_limit)
-    rng, scales = as_generator(seed), as_scales(scale)
+    rng, scales, started = as_generator(seed), as_scales(scale), clock()
     if objective == "error":
         chosen = with_ties(chosen, ties, is_scaled=scales is not None)
     shuffles = _check_objective(objective, beta, permutations, class_weight)
@@ -110,7 +109,7 @@ def fit(
     axes["extent"] = extent_of(array)
     if objective == "error" and sample_weight is None and class_weight is None:
         result = replace(chosen.fit(array, positive, rng), **axes)
-        return _with_hint(result, positive, chosen.goal)
+        return _with_hint(result, positive, chosen.goal, clock() - started)
 
     weights, places = example_weights(positive, sample_weight, class_weight), find_places(array)
 
@@ -146,7 +145,7 @@ def fit(
         **axes,
         lower_bound=float(best.score) if is_optimal and objective == "error" else best.lower_bound,
     )
-    return _with_hint(result, positive, chosen.goal)
+    return _with_hint(result, positive, chosen.goal, clock() - started)
 
 
 def _check_objective(
@@ -172,9 +171,9 @@ def _check_objective(
     )
 
 
-def _with_hint(result: Fit, labels: Booleans, goal: Goal | None) -> Fit:
+def _with_hint(result: Fit, labels: Booleans, goal: Goal | None, seconds: float) -> Fit:
     left = result.score - (result.lower_bound or 0)
-    if goal and goal.seconds == math.inf and left > goal.gap + 1e-9:
+    if goal and seconds < goal.seconds and left > goal.gap + 1e-9:
         warnings.warn(
             f"The search could go no further, and left a gap of {left:.3g}.", stacklevel=3
         )

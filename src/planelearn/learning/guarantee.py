@@ -41,14 +41,9 @@ def guarantee_of(solver: Solver, shape: Shape, constants: str) -> Guarantee:
     )
 
 
-def gave_up(learner: Solver) -> Guarantee:
-    return Guarantee(
-        "no guarantee",
-        f"{learner.name} would be slow at this epsilon, so the fit is a local search on a sample "
-        f"of the same size; ask for the method {learner.name} to insist.",
-    )
-
-
+TOO_FINE = Guarantee(
+    "no guarantee", "No proof fits in memory at this epsilon, so the fit is a local search."
+)
 ROUNDED = Guarantee("no guarantee", "Rounding its corners cost the best polygon some examples.")
 NOT_UNIFORM = Guarantee(
     "no guarantee", "The points are not uniform on a rectangle, as convex sets need them to be."

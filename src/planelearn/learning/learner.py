@@ -1,8 +1,10 @@
 """Agnostic PAC learning from a sampler."""
 
+import math
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +16,22 @@ from planelearn.learning.amplify import (
     BASE_FAILURE,
     CHEAP_SHARE,
     PAPER_SHARE,
+    Amplification,
     amplify,
     plan_amplification,
 )
-from planelearn.learning.arguments import as_examples, as_fraction, as_generator, as_threads
+from planelearn.learning.arguments import (
+    as_examples,
+    as_fraction,
+    as_generator,
+    as_seconds,
+    as_threads,
+)
 from planelearn.learning.guarantee import (
     NOT_UNIFORM,
     ROUNDED,
+    TOO_FINE,
     NoGuaranteeWarning,
-    gave_up,
     guarantee_of,
     looks_uniform,
 )
@@ -30,13 +39,14 @@ from planelearn.learning.method import Method
 from planelearn.learning.result import Fit
 from planelearn.learning.sizes import sample_and_net_size
 from planelearn.limits import BYTES_PER_EXAMPLE, MAX_BYTES, QUICK, check_limits
-from planelearn.solvers.contract import Sizes
+from planelearn.solvers.contract import Sizes, Solver
 from planelearn.solvers.registry import find_solver, learner_for
-from planelearn.solvers.shapes import parse_shape
+from planelearn.solvers.shapes import Shape, parse_shape
 
 Sampler = Callable[[int, np.random.Generator], tuple[ArrayLike, ArrayLike]]
 
-_PATIENCE = 25 * QUICK  # operations in one run, past which "auto" gives up the proved learner
+_PATIENCE = 2 * QUICK  # operations of all its runs, past which `certified` is the quicker
+_DEFAULT_SECONDS = 50
 _WATCHED = 10_000  # points of each draw that are kept, to see whether they are uniform
 _FEW_POSITIVES = 0.1  # assumed until the sample is seen, so that only hopeless sizes are refused
 
@@ -71,22 +81,39 @@ def draw_trial(
     return Trial(points, labels, draw(sampler, method.net_size, rng)[0] if fresh_net else None)
 
 
-def _is_quick(method: Method, sample_size: int, positive_share: float) -> bool:
-    sizes = Sizes(sample_size, method.net_size, method.shape.corners, positive_share)
-    return method.solver.cost(sizes) <= _PATIENCE and method.solver.memory(sizes) <= MAX_BYTES
+def quickest_solver(
+    method: str, shape: Shape, epsilon: float, delta: float, constants: str = "calibrated"
+) -> Solver:
+    """For `auto`, the quickest way to a guarantee, or the local search if there is none."""
+    asked = find_solver(method, shape)
+    if not asked.defers_to_learner:
+        return asked
+    learner = learner_for(shape)
+    plan = _plan(learner, shape, epsilon, delta, constants)
+    sample, net = sample_and_net_size(learner, shape, plan.base_epsilon, constants, delta)
+    sizes = Sizes(sample, net, shape.corners, positive_share=0.5)
+    if plan.runs * learner.cost(sizes) <= _PATIENCE and learner.memory(sizes) <= MAX_BYTES:
+        return learner
+    has_room = certified.round_bytes(epsilon, delta) <= MAX_BYTES
+    return find_solver("certified", shape) if has_room else asked
 
 
-def _run(
-    sampler: Sampler, method: Method, spare: Method, sample_size: int, rng: np.random.Generator
-) -> Fit:
-    """One run of the method, or of the spare one if the method would be slow."""
-    chosen = (
-        spare if spare is method or not _is_quick(method, sample_size, _FEW_POSITIVES) else method
-    )
-    points, labels, net = draw_trial(sampler, chosen, sample_size, rng)
-    if chosen is not spare and not _is_quick(chosen, sample_size, float(labels.mean())):
-        chosen = spare
-    return chosen.fit(points, labels, rng, net if chosen is method else None)
+def _plan(
+    solver: Solver, shape: Shape, epsilon: float, delta: float, constants: str
+) -> Amplification:
+    if delta >= BASE_FAILURE or guarantee_of(solver, shape, constants).kind == "proved":
+        return Amplification(1, epsilon, 0)
+    return plan_amplification(epsilon, delta, PAPER_SHARE if constants == "proved" else CHEAP_SHARE)
+
+
+def seconds_for(method: str, shape: Shape, time_limit: float | None) -> float:
+    """How long `certified` may search."""
+    asked = find_solver(method, shape)
+    if time_limit is None:
+        return _DEFAULT_SECONDS if asked.defers_to_learner else math.inf
+    if not (asked.defers_to_learner or asked.certifies):
+        raise ValueError("time_limit goes with the method auto or certified")
+    return as_seconds(time_limit)
 
 
 def learn(
@@ -99,6 +126,7 @@ def learn(
     seed: int = 0,
     constants: str = "calibrated",
     threads: int | None = None,
+    time_limit: float | None = None,
 ) -> Fit:
     """Learn a shape whose error is within epsilon of the best, with probability 1 - delta.
 
@@ -107,13 +135,14 @@ def learn(
 
     sampler: `sampler(count, rng)` returns fresh points and labels. Convex sets have no guarantee
         unless the points are uniform on a rectangle; other shapes take any distribution.
-    method: "auto" is the fastest learner whose rate is proved, with calibrated sizes. Where that
-        would take minutes, it makes a local search on the same sample, with no guarantee.
-        "certified" proves its own `excess_bound`, for any distribution, and warns if that is over
-        epsilon.
+    method: "auto" takes the quickest way to a guarantee. That is a learner with calibrated sizes if
+        it takes a second or so and the points suit it, and otherwise "certified". That proves its
+        own `excess_bound`, for any distribution, and warns if the bound is over epsilon.
     constants: "calibrated", or "proved". That gives an exact method the far larger sample of the
         VC inequality, and a proved guarantee. It gives reference-kgons the paper's net, but its
         sample size is not proved and it has no guarantee.
+    time_limit: the seconds after which "certified" returns the wider bound that holds so far. By
+        default it has no limit, but 50 seconds where "auto" has chosen it.
 
     With delta below 1/3 the learner is run several times (Algorithm 3), and `errors` and `examples`
     describe the validation sample. Otherwise they describe the one training sample.
@@ -124,15 +153,20 @@ def learn(
     >>> planelearn.learn(sampler, "convex", epsilon=0.1).predict([[0.3, 0.3], [0.8, 0.8]]).tolist()
     [True, False]
     """
-    return learn_from(sampler, shape, epsilon, delta, method, seed, constants, threads)
+    return learn_from(sampler, shape, epsilon, delta, method, seed, constants, threads, time_limit)
 
 
 def learn_certified(
-    sampler: Sampler, method: Method, epsilon: float, delta: float, seed: int
+    sampler: Sampler,
+    method: Method,
+    epsilon: float,
+    delta: float,
+    seed: int,
+    seconds: float = math.inf,
 ) -> certified.Certificate:
     rng = as_generator(seed)
     epsilon, delta = as_fraction("epsilon", epsilon), as_fraction("delta", delta)
-    found = certified.certify(lambda count: draw(sampler, count, rng), method, epsilon, delta, rng)
+    found = certified.certify(partial(draw, sampler, rng=rng), method, epsilon, delta, rng, seconds)
     kind, basis = certified.guarantee_for(found.high - found.low, epsilon)
     if kind == "no guarantee":
         warnings.warn(f"No guarantee: {basis}", NoGuaranteeWarning, stacklevel=4)
@@ -148,16 +182,38 @@ def learn_from(
     seed: int,
     constants: str = "calibrated",
     threads: int | None = None,
+    time_limit: float | None = None,
     known_uniform: bool = False,
 ) -> Fit:
     parsed, workers = parse_shape(shape), as_threads(threads)
-    asked = find_solver(method, parsed)
-    if asked.certifies:
-        return learn_certified(sampler, Method(asked, parsed, 0, workers), epsilon, delta, seed).fit
-    solver = learner_for(parsed) if asked.defers_to_learner else asked
     epsilon, delta = as_fraction("epsilon", epsilon), as_fraction("delta", delta)
-    rng = as_generator(seed)
-    guarantee, fits, seen = guarantee_of(solver, parsed, constants), [], []
+    seconds = seconds_for(method, parsed, time_limit)
+    solver = quickest_solver(method, parsed, epsilon, delta, constants)
+    if not solver.certifies:
+        sized = Method(solver, parsed, 0, workers)
+        fit = _learn_by_sizes(sampler, sized, epsilon, delta, seed, constants, known_uniform)
+        is_chosen = find_solver(method, parsed).defers_to_learner
+        if not (is_chosen and fit.basis == NOT_UNIFORM.basis):
+            if fit.guarantee == "no guarantee":
+                warnings.warn(f"No guarantee: {fit.basis}", NoGuaranteeWarning, stacklevel=3)
+            return fit
+    prover = Method(find_solver("certified", parsed), parsed, 0, workers)
+    return learn_certified(sampler, prover, epsilon, delta, seed, seconds).fit
+
+
+def _learn_by_sizes(
+    sampler: Sampler,
+    method: Method,
+    epsilon: float,
+    delta: float,
+    seed: int,
+    constants: str,
+    known_uniform: bool,
+) -> Fit:
+    """With the sample and net that the solver's rates ask for."""
+    (solver, shape), rng, seen = (method.solver, method.shape), as_generator(seed), []
+    guarantee = guarantee_of(solver, shape, constants)
+    plan = _plan(solver, shape, epsilon, delta, constants)
 
     def watched(count: int, rng: np.random.Generator) -> tuple[Points, Booleans]:
         points, labels = draw(sampler, count, rng)
@@ -165,25 +221,20 @@ def learn_from(
         return points, labels
 
     def run_once(accuracy: float) -> Fit:
-        sample_size, net_size = sample_and_net_size(solver, parsed, accuracy, constants, delta)
-        chosen = Method(solver, parsed, net_size, workers)
-        spare = chosen if asked is solver else Method(asked, parsed, 0, workers)
-        fits.append(_run(watched, chosen, spare, sample_size, rng))
-        return fits[-1]
+        sample_size, net_size = sample_and_net_size(solver, shape, accuracy, constants, delta)
+        chosen = replace(method, net_size=net_size)
+        points, labels, net = draw_trial(watched, chosen, sample_size, rng)
+        return chosen.fit(points, labels, rng, net)
 
-    if delta >= BASE_FAILURE or guarantee.kind == "proved":
-        found = run_once(epsilon)
-    else:
-        share = PAPER_SHARE if constants == "proved" else CHEAP_SHARE
-        plan = plan_amplification(epsilon, delta, share)
-        check_limits(solver.name, BYTES_PER_EXAMPLE * plan.validation_size, 0)
+    check_limits(solver.name, BYTES_PER_EXAMPLE * plan.validation_size, 0)
+    if plan.validation_size:
         found = amplify(run_once, lambda count: watched(count, rng), plan)
-    if any(one.method != solver.name for one in fits):
-        guarantee = gave_up(solver)
+    else:
+        found = run_once(epsilon)
+    if solver.defers_to_learner:
+        guarantee = TOO_FINE
     elif guarantee.kind == "proved" and not found.optimal:
         guarantee = ROUNDED
-    elif parsed.needs_uniform and not known_uniform and not looks_uniform(np.concatenate(seen)):
+    elif shape.needs_uniform and not known_uniform and not looks_uniform(np.concatenate(seen)):
         guarantee = NOT_UNIFORM
-    if guarantee.kind == "no guarantee":
-        warnings.warn(f"No guarantee: {guarantee.basis}", NoGuaranteeWarning, stacklevel=3)
     return replace(found, guarantee=guarantee.kind, basis=guarantee.basis)

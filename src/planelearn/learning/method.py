@@ -14,7 +14,7 @@ from planelearn.counting.sample import WeightedPoints, draw_net, from_labels
 from planelearn.geometry.polygon import convex_hull, no_vertices
 from planelearn.geometry.region import EMPTY
 from planelearn.geometry.types import Booleans, Points
-from planelearn.learning.arguments import as_count, as_threads
+from planelearn.learning.arguments import as_count, as_seconds, as_threads
 from planelearn.learning.result import Fit, fields_of
 from planelearn.search.task import Solution, Task
 from planelearn.solvers.contract import Sizes, Solver
@@ -127,11 +127,10 @@ def with_goal(method: Method, objective: str, gap: float | None, seconds: float 
     """The search starts from the quick fit, so `auto` and `exact` are then the same."""
     if gap is not None and not (isinstance(gap, Real) and 0 <= float(gap) <= 1):
         raise ValueError(f"gap is a share of the total weight, from 0 to 1, not {gap!r}")
-    if seconds is not None and not (isinstance(seconds, Real) and float(seconds) > 0):
-        raise ValueError(f"time_limit must be a number of seconds above 0, not {seconds!r}")
+    limit = math.inf if seconds is None else as_seconds(seconds)
     if objective != "error" or not method.solver.takes_goal:
         raise ValueError("gap and time_limit go with the error objective, and method auto or exact")
-    goal = Goal(float(gap or 0), float(seconds or math.inf))
+    goal = Goal(float(gap or 0), limit)
     return replace(method, solver=find_solver("auto", method.shape), goal=goal)
 
 

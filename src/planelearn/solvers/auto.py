@@ -9,12 +9,12 @@ from functools import partial
 
 from planelearn.limits import BYTES_PER_EXAMPLE, SMALL_SAMPLE
 from planelearn.search.local.halfplanes import good_halfplane
-from planelearn.search.local.polygons import local_search
-from planelearn.search.local.quick import quick_kgon
+from planelearn.search.local.polygons import Effort, local_search
 from planelearn.search.local.rectangles import good_rectangle
-from planelearn.search.local.ties import break_ties, in_the_gaps
+from planelearn.search.local.ties import break_ties, centred, in_the_gaps
 from planelearn.search.proof.proving import (
     narrow_convex,
+    narrow_halfplanes,
     narrow_polygons,
     narrow_rectangles,
     prove,
@@ -29,6 +29,11 @@ def _good_convex(task: Task) -> Solution:
     if task.sample.size < SMALL_SAMPLE:
         found = prove_if_quick(task, found)
     return in_the_gaps(found, task.sample)
+
+
+def _quick_kgon(task: Task) -> Solution:
+    # No piece of it is long enough to share between threads.
+    return centred(local_search(task._replace(threads=1), Effort.QUICK), task.sample)
 
 
 CONVEX = Solver(
@@ -55,7 +60,11 @@ KGON = replace(
     prove=partial(prove, narrow_polygons),
 )
 HALFPLANE = replace(
-    CONVEX, family="halfplane", solve=good_halfplane, prove=KGON.prove, break_ties=None
+    CONVEX,
+    family="halfplane",
+    solve=good_halfplane,
+    prove=partial(prove, narrow_halfplanes),
+    break_ties=None,
 )
 RECTANGLE = replace(
     CONVEX,
@@ -67,7 +76,7 @@ RECTANGLE = replace(
 QUICK_KGON = replace(
     KGON,
     name="quick",
-    solve=quick_kgon,
+    solve=_quick_kgon,
     warm_up=(60, 60, 5000),
     takes_goal=False,
     defers_to_learner=False,

@@ -1,7 +1,7 @@
 """A box round the sample, cut into cells whose sides are powers of two.
 
-Scaling by a power of two does not round, so the pixel that each point lies in is exact at every
-level. All later geometry is on those integers. Level 0 has 5 to 9 cells a side, and each level
+The pixel that each point's image lies in is exact at every level.
+All later geometry is on those integers. Level 0 has 5 to 9 cells a side, and each level
 halves them.
 """
 
@@ -12,12 +12,14 @@ import numpy as np
 from planelearn.compiled.lanes import lane_type
 from planelearn.counting.sample import WeightedPoints
 from planelearn.geometry.types import Booleans, Floats, Integers, Points
+from planelearn.search.cells.view import View, choose_view
 
 PIXEL_LEVEL = 20  # products of two doubled coordinates stay exact in doubles
-_STRAYS, _STRAY_SHARE, _STRETCH = 3, 1e-4, 8  # so few positives may not stretch the box so far
+_STRAYS = 0.002  # of the mass; more that is left off the board is a tail
 
 
 class Board(NamedTuple):
+    view: View | None  # the board is drawn in its images
     origin: Floats  # (2,), in cells of level 0
     steps: Floats  # (2,): the sides of such a cell
     counts: Integers  # (2,): how many there are
@@ -25,13 +27,30 @@ class Board(NamedTuple):
     pixels: Integers  # (2, n): their columns and rows at PIXEL_LEVEL
     weights: Integers  # (n,)
     beyond: int  # the positive weight outside the box
+    borders: Integers  # (4,): that beyond the left, bottom, right and top border
 
     def cells(self, level: int) -> Integers:
         return self.pixels >> (PIXEL_LEVEL - level)
 
     def places(self, cells: Integers, level: int) -> Points:
-        """The centres of cells, in the sample's coordinates; rounded."""
-        return (self.origin + (cells + 0.5) / 2**level) * self.steps
+        """The centres of cells, in the sample's coordinates, if there are such points; rounded."""
+        centres = (self.origin + (cells + 0.5) / 2**level) * self.steps
+        if self.view is None:
+            return centres
+        points, depths = self.view.sources(centres)
+        return points[depths > 0]
+
+    def lines(self, ends: Integers, level: int) -> Points:
+        """As `places`, for pairs of cells (m, 2, 2). An end past the horizon is drawn in."""
+        centres = (self.origin + (ends + 0.5) / 2**level) * self.steps
+        if self.view is None:
+            return centres
+        depths = self.view.sources(centres)[1]
+        centres, depths = (array[depths.max(axis=1) > 0] for array in (centres, depths))
+        others, their_depths = centres[:, ::-1], depths[:, ::-1]
+        shares = np.ones_like(depths)
+        np.divide(their_depths, 2 * (their_depths - depths), shares, where=depths <= 0)
+        return self.view.sources(others + shares[..., None] * (centres - others))[0]
 
     def raster(self, level: int, dtype: np.dtype) -> Integers:
         """The sizes of the positive and the negative weight in each cell: (2, columns, rows)."""
@@ -53,35 +72,36 @@ def prefix_sums(values: Integers) -> Integers:
     return sums
 
 
-def _extent(
-    positives: Floats, everyone: Floats, margin: float, may_trim: bool
-) -> tuple[float, float]:
-    ordered = np.sort(positives)
-    low, high = ordered[0], ordered[-1]
-    strays = min(max(_STRAYS, int(_STRAY_SHARE * len(ordered))), len(ordered) // 8)
-    if may_trim and 0 < _STRETCH * (core := ordered[-1 - strays] - ordered[strays]) < high - low:
-        near = ordered[
-            (ordered >= ordered[strays] - core) & (ordered <= ordered[-1 - strays] + core)
-        ]
-        low, high = near[0], near[-1]
+def _extent(wanted: Floats, everyone: Floats, margin: float) -> tuple[float, float]:
+    low, high = wanted.min(), wanted.max()
     reach = margin * (high - low)
     kept = everyone[(everyone >= low - reach) & (everyone <= high + reach)]
     return kept.min(), kept.max()
 
 
-def board_for(sample: WeightedPoints, margin: float, may_trim: bool = True) -> Board:
-    """It takes in the negatives within `margin` times the positives' extent."""
-    pairs = zip(sample.positives.T, sample.points.T, strict=True)
-    low, high = np.transpose([_extent(*pair, margin, may_trim) for pair in pairs])
+def board_for(sample: WeightedPoints, margin: float, gap: float = 0) -> Board:
+    """It takes in the negatives within `margin` times the positives' extent, but not a tail's."""
+    view, is_wanted = choose_view(sample, gap)
+    if sample.positive_mass - sample.weights[is_wanted].sum() > _STRAYS * sample.mass:
+        margin = 0
+    images = sample.points if view is None else view.images(sample.points)
+    low, high = np.transpose([_extent(axis[is_wanted], axis, margin) for axis in images.T])
     spans = np.where(high > low, high - low, np.maximum(np.abs(low), 1))
     steps = np.ldexp(1.0, np.frexp(spans / 8.001)[1])
     origin = np.floor(low / steps)
     counts = (np.floor(high / steps) - origin).astype(np.int64) + 1
     scale = 2.0**PIXEL_LEVEL
-    pixels = np.floor(sample.points * (scale / steps)) - origin * scale
-    inside = ((pixels >= 0) & (pixels < counts * scale)).all(axis=1)
-    beyond = int(sample.weights[~inside].clip(0).sum())
-    if _STRETCH * beyond > sample.positive_mass:  # the strays are too heavy to be left off
-        return board_for(sample, margin, may_trim=False)
+    if view is None:
+        pixels = np.floor(images * (scale / steps))
+    else:
+        limits = np.array([origin - 1, origin + counts]) * scale
+        pixels = view.floors(sample.points, scale / steps, limits)
+    pixels -= origin * scale
+    # A point without an image has pixels of NaN, and so is beyond all four borders.
+    is_beyond = ~np.vstack([pixels.T >= 0, counts[:, None] * scale > pixels.T])
+    inside = ~is_beyond.any(axis=0)
+    lost = sample.weights[~inside].clip(0)
+    borders = (is_beyond[:, ~inside] * lost).sum(axis=1)
     kept = np.ascontiguousarray(pixels[inside].T, np.int32)
-    return Board(origin, steps, counts, inside, kept, sample.weights[inside], beyond)
+    weights = sample.weights[inside]
+    return Board(view, origin, steps, counts, inside, kept, weights, int(lost.sum()), borders)

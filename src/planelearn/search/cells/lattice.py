@@ -192,8 +192,8 @@ def _hold(vertices: Integers, arcs: Integers, held: Booleans) -> None:
 class ConvexCells:
     """It has the methods of `PolygonCells`."""
 
-    def __init__(self, sample: WeightedPoints, threads: int, memory: int) -> None:
-        self.board, self.threads, self.level = board_for(sample, margin=0), threads, 0
+    def __init__(self, sample: WeightedPoints, threads: int, memory: int, gap: float = 0) -> None:
+        self.board, self.threads, self.level = board_for(sample, 0, gap), threads, 0
         self.dtype, self.floor = sum_type(8 * sample.mass), self.board.beyond
         self.most_live, self.has_lone_vertex = memory // (12 * self.dtype.itemsize + 12), True
         self.vertices = np.argwhere(np.ones(self.board.counts))

@@ -27,9 +27,15 @@ _BYTES_PER_EDGE = 110
 _FEW = 3  # the positives are few if so many times their weight is under the whole
 
 
+def has_few_positives(sample: WeightedPoints) -> bool:
+    return _FEW * sample.positive_mass < sample.mass
+
+
 class PolygonCells:
-    def __init__(self, sample: WeightedPoints, sides: int, threads: int, memory: int) -> None:
-        self.board, self.sides, self.threads = board_for(sample, margin=1), sides, threads
+    def __init__(
+        self, sample: WeightedPoints, sides: int, threads: int, memory: int, gap: float = 0
+    ) -> None:
+        self.board, self.sides, self.threads = board_for(sample, 1, gap), sides, threads
         self.dtype = sum_type(4 * (sides + 4) * sample.mass)
         self.memory, self.most_live = memory, memory // (_BYTES_PER_EDGE * GROWTH)
         self.fitting = 1  # threads whose tables fit in the memory
@@ -39,7 +45,7 @@ class PolygonCells:
         self.floor = self.board.beyond  # a shape may miss the board
         self.gains, self.positives = Gains(self.board, self.dtype, threads), None
         is_positive = self.board.weights > 0
-        if _FEW * sample.positive_mass < sample.mass:
+        if has_few_positives(sample):
             pixels, weights = (
                 self.board.pixels.compress(is_positive, axis=1),
                 self.board.weights[is_positive],
@@ -55,7 +61,7 @@ class PolygonCells:
         tops = np.zeros(len(edges.cells), np.int64)
         if len(gains) == 0:
             return tops, gains
-        beyond = (edges.table[:, KIND] < SIDE).astype(self.dtype) * self.board.beyond
+        beyond = np.append(self.board.borders, 0).astype(self.dtype)[edges.table[:, KIND]]
         graph = cycles.graph_of(edges, gains + beyond)
         if (room := self.memory // 2 // cycles.space_bytes(graph, self.sides)) == 0:
             return None
@@ -101,7 +107,7 @@ class PolygonCells:
         tops, _ = cycles.heaviest_cycles(graph, starts, self.sides, None, self.fitting)
         rows = self.edges.table[cycles.trace(graph, starts[tops.argmax()], self.sides)]
         rows = rows[(rows[:, KIND] == SIDE) & (rows[:, TAIL] != rows[:, HEAD])]
-        return self.board.places(self.edges.cells[rows[:, :2]], self.edges.level)
+        return self.board.lines(self.edges.cells[rows[:, :2]], self.edges.level)
 
     @property
     def stays_on_board(self) -> bool:

@@ -1,51 +1,128 @@
-"""k-gons and convex sets with no settings: exact where that is quick, otherwise coarse to fine.
+"""The local search for k-gons and convex sets, with an effort setting.
 
-What counts as quick is a number of operations, so the machine's speed does not affect the result.
+It finds a rough convex set on coarse cells, tries a few k-gons round that, and polishes their
+sides. A thorough search goes on with more starts, with moves of all corners at once, and with
+exact searches where those are cheap. What counts as cheap is a number of operations, so the
+machine's speed does not affect the result.
 """
 
 from contextlib import suppress
+from enum import Enum, auto
 
 import numpy as np
 
 from planelearn.compiled.meter import model
 from planelearn.compiled.progress import tracked
 from planelearn.counting.sample import WeightedPoints
-from planelearn.geometry.polygon import contains, convex_hull
+from planelearn.geometry.polygon import contains, convex_hull, no_vertices
 from planelearn.geometry.region import Region
-from planelearn.geometry.reshaping import circumscribed
+from planelearn.geometry.types import Points
 from planelearn.limits import QUICK, SMALL_SAMPLE, TooLargeError
 from planelearn.search.flags import pivots
-from planelearn.search.local.first_guess import rough_convex_sets, rough_kgon, tangent_kgon
 from planelearn.search.local.refinement import Candidate, refine
 from planelearn.search.local.separating import separating_kgon
+from planelearn.search.local.sides import polished
+from planelearn.search.local.starts import KgonStarts, RoughSet, rough_convex_sets
 from planelearn.search.sweep.island import heaviest_island, island_cost
 from planelearn.search.task import Solution, Task
 
-_WIDEST, _MIDWAY = 0.3, 0.02
-_STARTS_IF_SMALL, _STARTS_IF_LARGE = 8, 2
+_SMALL_NET, _LARGE_NET = 120, 360
+_FEW_TANGENTS, _MANY_TANGENTS = 13, 25
+_NEAR, _FAR = 3, 1000  # times a convex set's size: how far off a corner may lie
+_WIDE, _NARROW = 0.3, 0.03  # bands round the outline, as shares of its size
+_POLISHED = 3  # of the first four rough k-gons
+_STARTS_IF_SMALL, _STARTS_IF_LARGE = 8, 3  # of a thorough search
 
 
-def local_search(task: Task) -> Solution:
-    rng = np.random.default_rng(task.seed)
-    if (exact := _quick_convex(task)) is None:
-        starts = rough_convex_sets(task, rng)
-        found = (_from_convex(task, start, None, rng) for start in starts)
-        return max(found, key=lambda solution: solution.weight(task.sample))
-    vertices = convex_hull(exact.vertices)
-    if len(vertices) <= (task.corners or len(vertices)):
-        return Solution(Region(vertices), exact.bound)
-    return _from_convex(task, Candidate(vertices, exact.bound or 0), exact.bound, rng)
+class Effort(Enum):
+    QUICK = auto()
+    THOROUGH = auto()
+
+
+def local_search(task: Task, effort: Effort = Effort.THOROUGH) -> Solution:
+    rng, sample = np.random.default_rng(task.seed), task.sample
+    bound = None
+    if effort is Effort.THOROUGH and (exact := _exact_convex(task)) is not None:
+        vertices, bound = convex_hull(exact.vertices), exact.bound
+        if len(vertices) <= (task.corners or len(vertices)):
+            return Solution(Region(vertices), bound)
+        sets = [RoughSet(vertices, exact.weight(sample), sample)]
+    else:
+        sets = rough_convex_sets(task, _SMALL_NET if task.corners else _LARGE_NET, rng)
+    if effort is Effort.QUICK and len(sets[0].vertices) < 3:  # no area stands out from the rest
+        return local_search(task)
+    found = [_from_convex(task, convex, effort, bound, rng) for convex in sets]
+    return max(found, key=lambda one: one.weight(sample)) if found[1:] else found[0]
 
 
 def _from_convex(
-    task: Task, convex: Candidate, bound: int | None, rng: np.random.Generator
+    task: Task, convex: RoughSet, effort: Effort, bound: int | None, rng: np.random.Generator
 ) -> Solution:
-    if task.corners and len(convex.vertices) > 2:
-        return _kgon(task, convex, bound, rng)
-    return Solution(Region(refine(task, convex, rng, _WIDEST).vertices))
+    if not task.corners or len(convex.vertices) < 3:
+        return Solution(Region(refine(task, Candidate(*convex[:2]), rng, _WIDE).vertices))
+    starts, cells = KgonStarts(task, convex, rng), convex.cells
+    snug = Candidate(no_vertices(), 0) if bound is None else _snug_kgon(starts, bound)
+    if snug.weight == bound:
+        return Solution(Region(snug.vertices), bound)
+    rough = [starts.around]
+    if len(convex.vertices) > task.corners:
+        rough += [starts.between_tangents(_FEW_TANGENTS, one) for one in (_NEAR, _NEAR, _FAR)]
+    rough = sorted(rough, key=cells.weight_in)[-_POLISHED:]
+    best = max((polished(cells, one, task.corners, _WIDE) for one in rough), key=cells.weight_in)
+    if cells is not task.sample:
+        best = polished(task.sample, best, task.corners, _NARROW)
+    if effort is Effort.QUICK:
+        return Solution(Region(best))
+    return _go_on(starts, _heaviest(_weighed(task, best), snug), bound)
 
 
-def _quick_convex(task: Task) -> Solution | None:
+def _weighed(task: Task, vertices: Points) -> Candidate:
+    model(task.sample.size)
+    return Candidate(vertices, task.sample.weight_in(vertices))
+
+
+def _heaviest(*candidates: Candidate) -> Candidate:
+    return max(candidates, key=lambda candidate: candidate.weight)
+
+
+def _snug_kgon(starts: KgonStarts, bound: int) -> Candidate:
+    """The best convex set of all, of this weight, often leaves room for a k-gon round it."""
+    task, sample = starts.task, starts.task.sample
+    best = _weighed(task, starts.around)
+    if best.weight < bound:
+        with suppress(TooLargeError):
+            rested = pivots.resting_on(task, starts.convex, QUICK)
+            best = _heaviest(best, _weighed(task, rested.vertices))
+    if best.weight < bound:
+        is_outside = ~contains(starts.convex, sample.points) & (sample.weights < 0)
+        clean = separating_kgon(starts.convex, sample.points[is_outside], task.corners)
+        best = _heaviest(best, _weighed(task, clean))
+    return best
+
+
+def _go_on(starts: KgonStarts, best: Candidate, bound: int | None) -> Solution:
+    """The rest of a thorough search for a k-gon. A bound comes with the best convex set of all."""
+    task, sample, rng = starts.task, starts.task.sample, starts.rng
+    is_small, unproved = sample.size < SMALL_SAMPLE, 0
+    for attempt in tracked("starts", range(_STARTS_IF_SMALL if is_small else _STARTS_IF_LARGE)):
+        if best.weight == bound:
+            return Solution(Region(best.vertices), bound)
+        if attempt == 0:
+            start = best
+        elif attempt % 4 == 1:
+            start = _weighed(task, starts.between_tangents(_MANY_TANGENTS, _FAR))
+        else:
+            start = _weighed(task, starts.near_the_outline(_LARGE_NET))
+        best = _heaviest(best, refine(task, start, rng, _WIDE, 1e-9 if is_small else _NARROW))
+        if bound is not None and bound > best.weight > unproved:
+            with suppress(TooLargeError):
+                return pivots.improve(task, best.vertices, QUICK)
+            unproved = best.weight
+    best = _weighed(task, polished(sample, best.vertices, task.corners, _NARROW))
+    return Solution(Region(refine(task, best, rng, _NARROW).vertices), bound)
+
+
+def _exact_convex(task: Task) -> Solution | None:
     hull = convex_hull(task.sample.positives)
     relevant = task.sample.where(contains(hull, task.sample.points))
     model(task.sample.size)
@@ -64,35 +141,3 @@ def _best_run(collinear: WeightedPoints) -> Solution:
     end = int(np.argmax(totals - np.minimum.accumulate(totals)))
     begin = int(np.argmin(totals[:end]))
     return Solution(Region(collinear.points[[begin, end - 1]]), int(totals[end] - totals[begin]))
-
-
-def _kgon(task: Task, convex: Candidate, bound: int | None, rng: np.random.Generator) -> Solution:
-    around = circumscribed(convex.vertices, task.corners)
-    best = Candidate(around, task.sample.weight_in(around))
-    unproved = 0
-    if bound is not None and best.weight < bound:
-        with suppress(TooLargeError):
-            rested = pivots.resting_on(task, convex.vertices, QUICK)
-            if (weight := task.sample.weight_in(rested.vertices)) > best.weight:
-                best = Candidate(rested.vertices, weight)
-    if bound is not None and best.weight < bound:
-        sample = task.sample
-        outside = sample.points[~contains(convex.vertices, sample.points) & (sample.weights < 0)]
-        clean = separating_kgon(convex.vertices, outside, task.corners)
-        if sample.weight_in(clean) == bound:
-            best = Candidate(clean, bound)
-    small = task.sample.size < SMALL_SAMPLE
-    for attempt in tracked("starts", range(_STARTS_IF_SMALL if small else _STARTS_IF_LARGE)):
-        if best.weight == bound:
-            return Solution(Region(best.vertices), bound)
-        start = (rough_kgon if attempt % 4 else tangent_kgon)(task, convex.vertices, rng)
-        if attempt == 0 and best.weight > start.weight:
-            start = best
-        found = refine(task, start, rng, _WIDEST, 1e-9 if small else _MIDWAY)
-        best = max(best, found, key=lambda candidate: candidate.weight)
-        if bound is not None and bound > best.weight > unproved:
-            with suppress(TooLargeError):
-                return pivots.improve(task, best.vertices, QUICK)
-            unproved = best.weight
-    best = refine(task, best, rng, 2 * _MIDWAY)
-    return Solution(Region(best.vertices), bound)

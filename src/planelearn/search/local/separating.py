@@ -7,9 +7,8 @@ a first normal, the greedy choice of each next one goes furthest, and every firs
 import numpy as np
 
 from planelearn.compiled.meter import model
-from planelearn.geometry.frame import axis_units
+from planelearn.geometry.frame import polygon_frame
 from planelearn.geometry.polygon import convex_hull, no_vertices
-from planelearn.geometry.reshaping import centroid
 from planelearn.geometry.types import Floats, Points
 
 _MARGINS = np.geomspace(1e-1, 1e-13, 13)  # by which the arcs are narrowed, the widest first
@@ -43,8 +42,8 @@ def _piercing(starts: Floats, widths: Floats, corners: int, margin: float) -> Fl
 
 def separating_kgon(vertices: Points, outside: Points, corners: int) -> Points:
     """No vertices if none is found. The nearest points are tried first, then those still caught."""
-    origin, units = centroid(vertices), axis_units(vertices)
-    polygon, others = (vertices - origin) / units, (outside - origin) / units
+    frame = polygon_frame(vertices)
+    polygon, others = frame.into(vertices), frame.into(outside)
     distances = np.abs(others).max(axis=1)
     is_caught, is_active = np.ones(len(others), bool), np.zeros(len(others), bool)
     for _ in range(_ROUNDS if len(others) else 0):
@@ -60,9 +59,9 @@ def separating_kgon(vertices: Points, outside: Points, corners: int) -> Points:
         offsets = (polygon[:, :1] * cos + polygon[:, 1:] * sin).max(axis=0)
         beyond = (others[:, :1] * cos + others[:, 1:] * sin - offsets).max(axis=1)
         if not (is_caught := beyond <= 0).any():
-            offsets += min(beyond.min() / 2, 0.05)
+            offsets += min(beyond.min() / 2, 0.1)
             next_cos, next_sin, following = (np.roll(one, -1) for one in (cos, sin, offsets))
             crossings = offsets * next_sin - following * sin, following * cos - offsets * next_cos
             found = np.column_stack(crossings) / (cos * next_sin - sin * next_cos)[:, None]
-            return convex_hull(origin + units * found)
+            return convex_hull(frame.out_of(found))
     return no_vertices()

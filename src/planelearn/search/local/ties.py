@@ -3,7 +3,7 @@
 import numpy as np
 
 from planelearn.counting.sample import WeightedPoints
-from planelearn.geometry.frame import axis_units
+from planelearn.geometry.frame import axis_units, polygon_frame
 from planelearn.geometry.halfplane import clip, heights
 from planelearn.geometry.polygon import contains, convex_hull, sort_keys
 from planelearn.geometry.predicates import LARGEST
@@ -11,7 +11,7 @@ from planelearn.geometry.region import Region
 from planelearn.geometry.reshaping import scaled, widened
 from planelearn.geometry.types import Points
 from planelearn.limits import SMALL_SAMPLE
-from planelearn.search.sides import polished
+from planelearn.search.local.sides import polished
 from planelearn.search.task import Solution
 
 _FEWEST_NEGATIVES = 30  # with fewer, it says little that none lies beyond a side
@@ -45,9 +45,9 @@ def centred(found: Solution, sample: WeightedPoints) -> Solution:
     vertices = found.vertices
     if len(vertices) < 3 or sample.size >= SMALL_SAMPLE:
         return found
-    inside, origin, units = contains(vertices, sample.points), vertices[0], axis_units(vertices)
+    inside, frame = contains(vertices, sample.points), polygon_frame(vertices)
     polygon, hull, others = (
-        sort_keys((points - origin) / units)
+        sort_keys(frame.into(points) / 2)
         for points in (
             vertices,
             convex_hull(sample.points[inside & (sample.weights > 0)]),
@@ -67,7 +67,7 @@ def centred(found: Solution, sample: WeightedPoints) -> Solution:
         best = (gaps := np.minimum(nearest - support, 2 * most)).argmax()
         line = turned[best] * (support[best] + gaps[best] / 2 + np.array([0, 1j]))
         region = clip(region, np.column_stack([line.real, line.imag]))
-    other = _if_no_worse(found, sample, convex_hull(origin + units * region))
+    other = _if_no_worse(found, sample, convex_hull(frame.out_of(2 * region)))
     return in_the_gaps(found, sample) if other is found else other
 
 

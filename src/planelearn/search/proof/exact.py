@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from planelearn.geometry.polygon import contains, convex_hull
-from planelearn.limits import MAX_OPERATIONS, QUICK, TooLargeError, check_limits
+from planelearn.limits import MAX_OPERATIONS, TooLargeError, check_limits
 from planelearn.search.flags import pivots
 from planelearn.search.local.polygons import local_search
-from planelearn.search.proof.proving import narrow_convex, narrow_polygons, prove
+from planelearn.search.proof.proving import DIRECT, narrow_convex, narrow_polygons, prove
 from planelearn.search.sweep.island import heaviest_island, island_cost
 from planelearn.search.task import Solution, Task
 
@@ -20,7 +20,7 @@ def by_sweep(task: Task, budget: float) -> Solution:
 
 def exact_convex(task: Task) -> Solution:
     with suppress(TooLargeError):
-        return by_sweep(task, 4 * QUICK)
+        return by_sweep(task, DIRECT)
     found = prove(narrow_convex, task, local_search(task))
     is_proved = found.weight(task.sample) >= found.bound_for(task.sample)
     return found if is_proved else by_sweep(task, MAX_OPERATIONS)
@@ -40,7 +40,7 @@ def by_flags(task: Task, budget: float) -> Solution:
 
 def exact_kgon(task: Task) -> Solution:
     with suppress(TooLargeError):
-        return by_flags(task, 4 * QUICK)
+        return by_flags(task, DIRECT)
     found = prove(narrow_polygons, task, local_search(task))
     if found.weight(task.sample) < found.bound_for(task.sample):  # this proves it, or refuses
         return pivots.improve(task, convex_hull(found.vertices), MAX_OPERATIONS)

@@ -4,7 +4,7 @@ After each level, the heaviest cycle suggests a better shape. Once few points ca
 boundary of a heavier one, an exact search on those ends the work.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
@@ -37,7 +37,7 @@ Cells = PolygonCells | ConvexCells
 
 @dataclass
 class Standing:
-    """It is true at every moment, so the search may be stopped at any."""
+    """The best shape and the bound so far. Both stay valid if the search is interrupted."""
 
     task: Task
     region: Region
@@ -45,7 +45,7 @@ class Standing:
     bound: int
     allowed: int = 0  # the search ends once the bound is so near the weight
     patience: float = MAX_OPERATIONS  # for an exact search, when the cells can go no further
-    on_level: Callable[[], object] = field(default=lambda: None)
+    on_change: Callable[[], object] = field(default=lambda: None)
 
     @classmethod
     def at(cls, task: Task, start: Solution) -> Self:
@@ -57,10 +57,25 @@ class Standing:
     def target(self) -> int:
         return self.weight + self.allowed
 
+    @property
+    def is_open(self) -> bool:
+        return self.bound > self.target
+
+    @property
+    def gap(self) -> float:
+        """The gap that is allowed, as a share of the mass."""
+        return self.allowed / self.task.sample.mass
+
+    @property
+    def left(self) -> float:
+        """The gap that is left, as a share of the mass."""
+        return (self.bound - self.weight) / self.task.sample.mass
+
     def offer(self, region: Region) -> None:
         model(self.task.sample.size)
         if (weight := Solution(region).weight(self.task.sample)) > self.weight:
             self.region, self.weight = region, weight
+            self.on_change()
 
     def accept(self, found: Solution, floor: int = 0) -> None:
         """The result of an exact search, among the shapes that are heavier than the floor."""
@@ -69,7 +84,7 @@ class Standing:
 
     def limit(self, bound: int) -> None:
         self.bound = min(self.bound, bound)
-        self.on_level()
+        self.on_change()
 
 
 def _as_region(task: Task, cells: Cells, suggested: Points) -> Region:
@@ -117,7 +132,11 @@ def _exact_among(standing: Standing, cells: Cells, budget: float) -> Solution:
         )
     if cells.stays_on_board:
         with suppress(TooLargeError):
-            return pivots.on_net(task, near, budget)
+            found = pivots.on_net(task, near, budget)
+            # Its best cycle may turn too sharply to be a polygon, and then it proves too little.
+            if found.bound_for(sample) <= max(standing.target, found.weight(sample)):
+                return found
+            standing.offer(Region(convex_hull(found.vertices)))
     return pivots.improve(task, standing.region.vertices, budget, near.positives)
 
 
@@ -128,12 +147,12 @@ def _finish(standing: Standing, cells: Cells, floor: int, budget: float) -> bool
     return False
 
 
-def narrow(standing: Standing, cells: Cells, effort: float = np.inf) -> None:
-    """Go on until the target or the memory limit is reached, or `effort` operations are spent."""
+def levels(standing: Standing, cells: Cells) -> Iterator[None]:
+    """One step for each level, until the target or the memory limit is reached."""
     floor, level = cells.floor, 0  # no shape that the cells have dropped weighs more than the floor
-    usual_weight = standing.task.sample.mass / standing.task.sample.size
-    with tally() as spent:
-        while standing.bound > max(floor, standing.target) and spent() < effort:
+    usual_weight, spent = standing.task.sample.mass / standing.task.sample.size, 0
+    while standing.bound > max(floor, standing.target):
+        with tally() as steps:
             if (top := cells.refine(threshold := max(floor, standing.target))) is None:
                 break
             standing.limit(max(top, floor))
@@ -141,17 +160,26 @@ def narrow(standing: Standing, cells: Cells, effort: float = np.inf) -> None:
                 return
             cells.prune(threshold)
             _try_suggestion(standing, cells, level)
-            floor, level = max(threshold, standing.target), level + 1
-            if top <= floor:
-                return
+        floor, level, spent = max(threshold, standing.target), level + 1, spent + steps()
+        if top <= floor:
+            return
+        cells.prune(floor)
+        is_full = (excess := len(cells.through) - cells.most_live) > 0
+        budget = standing.patience if is_full else QUICK / 8 + SCALAR_COST * spent / 4
+        is_near = isinstance(cells, ConvexCells) or top - floor <= _NEAR * usual_weight
+        if (is_near or is_full) and _finish(standing, cells, floor, budget):
+            return
+        if is_full:  # give up the lightest cycles, so that the heaviest can go on
+            floor = int(np.partition(cells.through, excess)[excess])
             cells.prune(floor)
-            is_full = (excess := len(cells.through) - cells.most_live) > 0
-            budget = standing.patience if is_full else QUICK / 8 + SCALAR_COST * spent() / 4
-            is_near = isinstance(cells, ConvexCells) or top - floor <= _NEAR * usual_weight
-            if (is_near or is_full) and _finish(standing, cells, floor, budget):
-                return
-            if is_full:  # give up the lightest cycles, so that the heaviest can go on
-                floor = int(np.partition(cells.through, excess)[excess])
-                cells.prune(floor)
+        yield
     if level and standing.bound > max(floor, standing.target):
         _finish(standing, cells, floor, standing.patience)
+
+
+def take(steps: Iterator[None], effort: float = np.inf) -> None:
+    """Take one step, and then more until they end or `effort` operations are spent."""
+    with tally() as spent:
+        for _ in steps:
+            if spent() >= effort:
+                return

@@ -11,15 +11,21 @@ from planelearn.compiled.threads import until
 from planelearn.counting.depth import deep_points
 from planelearn.limits import MAX_OPERATIONS, QUICK, TooLargeError, check_limits
 from planelearn.search.cells.lattice import ConvexCells
-from planelearn.search.cells.polygons import PolygonCells
+from planelearn.search.cells.polygons import PolygonCells, has_few_positives
 from planelearn.search.flags import pivots
-from planelearn.search.proof.narrowing import SCALAR_COST, Standing, narrow
+from planelearn.search.halfplane_sweep import exact_halfplane, exact_halfplane_cost
+from planelearn.search.local.polygons import local_search
+from planelearn.search.proof.narrowing import SCALAR_COST, Standing, levels, take
 from planelearn.search.rectangles import between_cuts, rectangle_bound, spread
 from planelearn.search.sweep.island import heaviest_island, island_cost
 from planelearn.search.task import Solution, Task
 
 MEMORY = 1_500_000_000  # bytes for a level's edges and tables
 _PER_SECOND, _FEW_POSITIVES_BUDGET = 8 * QUICK, 250 * QUICK  # by the flags' cost formula
+DIRECT = 4 * QUICK  # an exact search that costs no more needs no cells
+_CHEAP_LEVELS = QUICK / 4
+_PROMISING, _HOPELESS = 0.03, 0.15  # gaps that are left after those levels, and after the first
+_SPARE = 0.004  # of the mass: a bound on convex sets soon comes so near to the best one
 _MOST_FOR_DEPTH = 20_000
 _ROUNDING = 2e-7  # of the gap is kept back, for weights and scores that are rounded
 _RECTANGLE_CUTS = 128, 256, 512, 1024, 2048
@@ -31,9 +37,11 @@ def narrow_convex(standing: Standing, effort: float = np.inf, memory: int | None
     if len(sample.positives) <= _MOST_FOR_DEPTH:
         is_deep = deep_points(sample, sample.positive_mass - standing.weight)
         net = sample.where(~is_deep).positives
-        if island_cost(len(net), sample.size) <= min(standing.patience, 2 * QUICK):
+        budget = min(standing.patience, DIRECT / 8 if standing.allowed else DIRECT)
+        if island_cost(len(net), sample.size) <= budget:
             return standing.accept(heaviest_island(net, sample, task.threads, bounds_all=True))
-    narrow(standing, ConvexCells(sample, task.threads, memory or MEMORY), effort)
+    cells = ConvexCells(sample, task.threads, memory or MEMORY, standing.gap)
+    take(levels(standing, cells), effort)
 
 
 def narrow_rectangles(standing: Standing) -> None:
@@ -41,10 +49,10 @@ def narrow_rectangles(standing: Standing) -> None:
     values, ordered = list(map(np.unique, sample.positives.T)), np.sort(sample.points, axis=0).T
     exact_cost = SCALAR_COST * len(values[0]) ** 2 * len(values[1])
     for size in _RECTANGLE_CUTS:
-        if standing.bound > standing.target and exact_cost > SCALAR_COST**2 * size**3:
+        if standing.is_open and exact_cost > SCALAR_COST**2 * size**3:
             cuts = [np.unique(spread(axis, size)) for axis in ordered]
             standing.limit(rectangle_bound(sample, cuts, threads))
-    if standing.bound > standing.target:
+    if standing.is_open:
         with suppress(TooLargeError):
             check_limits(
                 "exact", 32 * len(values[0]) * len(values[1]), exact_cost, standing.patience
@@ -53,23 +61,51 @@ def narrow_rectangles(standing: Standing) -> None:
 
 
 def narrow_polygons(standing: Standing) -> None:
-    """For k-gons, or with no corners for halfplanes."""
+    """Cheap levels often close the gap. If they do not, the bound on convex sets is tried too."""
     task, sample = standing.task, standing.task.sample
-    if task.corners > 5:  # so many corners come near the best convex set, which is easier to bound
-        convex = Standing(
-            task._replace(corners=0), standing.region, standing.weight, standing.bound
-        )
-        convex.allowed, convex.patience = standing.allowed, min(standing.patience, 10 * QUICK)
-        convex.on_level = lambda: standing.limit(convex.bound)
-        narrow_convex(convex, 10 * QUICK)
-    if standing.bound <= standing.target:
-        return None
-    cells = PolygonCells(sample, task.corners or 1, task.threads, MEMORY)
-    if cells.positives and task.corners and standing.allowed == 0:
-        with suppress(TooLargeError):  # few positives make flags quick, and cells slow
-            budget = min(standing.patience, _FEW_POSITIVES_BUDGET)
-            return standing.accept(pivots.improve(task, standing.region.vertices, budget))
-    narrow(standing, cells)
+    is_few = standing.allowed == 0 and has_few_positives(sample)  # then cells are slow
+    with suppress(TooLargeError):
+        budget = min(standing.patience, _FEW_POSITIVES_BUDGET if is_few else DIRECT)
+        return standing.accept(pivots.improve(task, standing.region.vertices, budget))
+    steps = levels(standing, PolygonCells(sample, task.corners, task.threads, MEMORY, standing.gap))
+    take(steps, 0)
+    if standing.left < _HOPELESS:
+        take(steps, _CHEAP_LEVELS)
+    if standing.is_open and (standing.left > _PROMISING or task.corners > 5):
+        _bound_by_convex_sets(standing)
+    take(steps)
+
+
+def _bound_by_convex_sets(standing: Standing) -> None:
+    """It pays where the labels overlap, or where a k-gon has corners to spare."""
+    task = standing.task._replace(corners=0)
+    convex = Standing(task, standing.region, standing.weight, standing.bound)
+    convex.offer(local_search(task).region)
+    convex.patience = min(standing.patience, 10 * QUICK)
+    is_enough = convex.weight <= standing.target - _SPARE * task.sample.mass / 4
+
+    def follow() -> None:
+        spare = standing.target - convex.weight
+        least = 0 if is_enough else max(-spare // 4, int(_SPARE * task.sample.mass))
+        convex.allowed = max(spare, least)
+        standing.limit(convex.bound)
+
+    convex.on_change = follow
+    follow()
+    if convex.bound > convex.target + (0 if is_enough else convex.allowed):
+        narrow_convex(convex, np.inf if is_enough else 10 * QUICK)
+
+
+def narrow_halfplanes(standing: Standing) -> None:
+    """Cells get a share of what the exact sweep would cost, and only where that is large."""
+    task, sample = standing.task, standing.task.sample
+    exact_cost = exact_halfplane_cost(len(sample.positives), sample.size)
+    is_affordable = SCALAR_COST * exact_cost <= standing.patience
+    if not is_affordable or SCALAR_COST * exact_cost > DIRECT:
+        cells = PolygonCells(sample, 1, task.threads, MEMORY, standing.gap)
+        take(levels(standing, cells), exact_cost / 20 if is_affordable else np.inf)
+    if standing.is_open and is_affordable:
+        standing.accept(exact_halfplane(task))
 
 
 def prove(
@@ -84,11 +120,9 @@ def prove(
     standing = Standing.at(task, start)
     standing.allowed = max(0, int((gap - _ROUNDING) * sample.mass))
     standing.patience = min(MAX_OPERATIONS, seconds_left() * _PER_SECOND)
-    if standing.bound > standing.target and seconds_left() > 0:
-        with phase("search"), status_line() as show:
-            standing.on_level = lambda: show(
-                f"gap {(standing.bound - standing.weight) / sample.mass:.3%}"
-            )
+    if standing.is_open and seconds_left() > 0:
+        with phase("search"), status_line() as show, suppress(MemoryError):
+            standing.on_change = lambda: show(f"gap {standing.left:.3%}")
             until(lambda: seconds_left() <= 0, lambda: narrowing(standing))
     return Solution(standing.region, standing.bound)
 

@@ -1,7 +1,7 @@
 """k-gons in about epsilon^-4 for every k, and in epsilon^-3 with one more corner.
 
 Both search the graph of walls on a net. `cut-cycle` starts only from flags that are all but
-vertical, which costs it a side. Both end with a few rounds of local search, which keep only gains
+vertical, which costs it a side. Both end by polishing the sides, which keeps only gains
 on the whole sample. Time O(k n^4 log n) or O(k n^3 log n), and O(n s log n); memory O(n^2 log n).
 """
 
@@ -15,12 +15,12 @@ from planelearn.compiled.meter import phase
 from planelearn.geometry.polygon import sorted_distinct
 from planelearn.geometry.region import Region
 from planelearn.search.flags.polygon import solve_over_flags
-from planelearn.search.local.refinement import Candidate, refine
+from planelearn.search.local.sides import polished
 from planelearn.search.task import Solution, Task
 from planelearn.search.walls.search import heaviest_cycle, search_bytes, search_cost
 from planelearn.solvers.contract import Rates, Sizes, Solver, hitting_net, vc_sample
 
-_WIDEST, _NARROWEST = 0.3, 0.03  # bands of the local search
+_WIDEST = 0.3  # the first band of the polish, as a share of the polygon's size
 
 
 def solve(task: Task, is_cut: bool = False) -> Solution:
@@ -35,10 +35,7 @@ def solve(task: Task, is_cut: bool = False) -> Solution:
     if np.array_equal(net, sample.points) and not is_cut:
         return found
     with phase("polish"):
-        start = Candidate(found.vertices, sample.weight_in(found.vertices))
-        end = refine(task, start, np.random.default_rng(task.seed), _WIDEST, _NARROWEST)
-        is_better = sample.weight_in(end.vertices) > start.weight
-    return Solution(Region(end.vertices if is_better else start.vertices))
+        return Solution(Region(polished(sample, found.vertices, task.corners, _WIDEST)))
 
 
 def _cost(sizes: Sizes, is_cut: bool = False) -> float:

@@ -43,14 +43,13 @@ def learning_by_queries(
         for rate in (0, flips)
     )
     text = "Without noise, the error: exponent in the examples"
-    yield Finding(
-        _SOURCE, text, claim.at_most(-0.85), claim.exponent(_SIZES, clean[..., 0].tolist())
-    )
+    errors = clean[..., 0].tolist()
+    yield Finding(_SOURCE, text, claim.at_most(-0.85), claim.exponent(_SIZES, errors))
     text = f"Without noise, the queries beside {_SIZES[-1]:,} examples: mean"
     yield Finding(_SOURCE, text, claim.at_most(500), mean(clean[-1, :, 1]))
     text = f"With 1% of flips, the excess error on {_SIZES[-1]:,} examples: median"
     yield Finding(_SOURCE, text, claim.at_least(0.1), quantile(noisy[-1, :, 0], 0.5))
-    yield claim.medians(_PANEL, "queries, no noise", _SIZES, clean[..., 0].tolist())
+    yield claim.medians(_PANEL, "queries, no noise", _SIZES, errors)
     yield claim.medians(_PANEL, "queries, 1% of flips", _SIZES, noisy[..., 0].tolist())
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import Field
 from tqdm import tqdm
 
+from planelearn.datasets.ordinary import ORDINARY
 from planelearn.datasets.planted import planted
 from planelearn.datasets.real import REAL_DATA
 from planelearn.geometry.types import Booleans, Points
@@ -27,6 +28,19 @@ PROOFS = {
     "large convex": ("convex", "disc/flips=0.2", 1, 0.005),
     "4-gon on a disc": ("4-gon", "disc/flips", 0.01, 0.005),
     "8-gon": ("8-gon", "8-gon/flips", 0.01, 0.005),
+}
+_ORDINARY_GAPS = {
+    "two Gaussians": 0.015,
+    "nested Gaussians": 0.015,
+    "log-normal": 0.03,
+    "Cauchy": 0.03,
+    "far positives": 0.01,
+    "correlated": 0.01,
+}
+PROOFS |= {
+    f"{shape}, {name}": (shape, name, 0.01, gap)
+    for name, gap in _ORDINARY_GAPS.items()
+    for shape in ("triangle", "5-gon", "convex")
 }
 _COLUMNS = ["data", "shape", "asked", "status", "examples", "errors", "gap", "seconds", "megabytes"]
 _MILLION = 1_000_000
@@ -54,7 +68,9 @@ def measure(settings: Settings, limits: Limits) -> Tables:
     examples = settings.examples
     scale, cases, rows = (_MILLION / examples) ** 0.5, [], []
     for shape, name, share, gap in PROOFS.values():
-        draw = partial(planted(name), round(share * examples), np.random.default_rng(0))
+        draw = partial(
+            ORDINARY.get(name) or planted(name), round(share * examples), np.random.default_rng(0)
+        )
         cases.append((name, shape, draw, gap * scale))
     for name, corners in product(REAL_DATA, (3, 4, 5)):
         cases.append(

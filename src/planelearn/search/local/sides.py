@@ -11,9 +11,9 @@ from planelearn.compiled.jit import inline, leaf
 from planelearn.compiled.meter import count
 from planelearn.counting.sample import WeightedPoints
 from planelearn.counting.thinning import one_per_run
-from planelearn.geometry.frame import axis_units
+from planelearn.geometry.frame import Frame, cloud_frame, polygon_frame
 from planelearn.geometry.polygon import contains, convex_hull
-from planelearn.geometry.reshaping import area, centroid
+from planelearn.geometry.reshaping import area
 from planelearn.geometry.types import Floats, Integers, Points
 
 _SLOPES, _BINS = 8, 24  # on each side of the present line
@@ -21,6 +21,8 @@ _SHRINK, _ROUNDS = 2.5, 3  # of the band, and how many rounds each width may tak
 _FEW = 1500  # points, which are all weighed in every round
 _ENOUGH = 6000  # points with clean labels, to place the sides within the next, narrower band
 _SHARPEST = 0.02  # a corner's least angle
+_FEW_INSIDE, _FINEST = 20, 1e-9
+_QUARTILES = 2.5  # an evenly filled polygon is about so many interquartile ranges across
 _BLOCK = 512
 
 
@@ -39,19 +41,24 @@ def polished(sample: WeightedPoints, vertices: Points, corners: int, widest: flo
     """A polygon of at most so many corners that is no lighter. `widest` is a share of its size."""
     if len(vertices) < 3:
         return vertices
-    origin, units = centroid(vertices), axis_units(vertices)
-    polygon, best, band = (vertices - origin) / units, vertices, sample
-    lines, width = _lines(polygon, corners), widest * np.sqrt(max(area(polygon), 0))
-    finest = 0.1 * width / widest / np.sqrt(sample.size)
+    frame, best, band = polygon_frame(vertices), vertices, sample
+    polygon = frame.into(vertices)
+    size = np.sqrt(max(area(polygon), 0))
+    lines, width = _lines(polygon, corners), widest * size
+    # On skewed data, the points inside may fill only a small part of the polygon.
+    held = (probe := one_per_run(sample, _FEW).points)[contains(vertices, probe)]
+    if len(held) > _FEW_INSIDE:
+        size = min(size, _QUARTILES * np.sqrt(cloud_frame(frame.into(held)).units.prod()))
+    finest = max(0.1 * size / np.sqrt(sample.size), _FINEST * width)
     ends, bins = np.empty((len(lines), 2)), np.empty(2 * _BINS + 2, np.int64)
     while width > finest:
         if band.size > _FEW:
-            band = _band(band, lines, origin, units, 2 * _ROUNDS * width)
+            band = _band(band, lines, frame, 2 * _ROUNDS * width)
         used = _enough_of(band, best) if width > _SHRINK * finest else band
-        points = np.column_stack([(used.points[:, i] - origin[i]) / units[i] for i in (0, 1)])
+        points = frame.into(used.points)
         moved, work = lines.copy(), np.empty((3, used.size))
         count(_move_sides(points, used.weights, moved, width, work, bins, ends))
-        found = convex_hull(origin + units * ends[np.isfinite(ends).all(axis=1)])
+        found = convex_hull(frame.out_of(ends[np.isfinite(ends).all(axis=1)]))
         if len(found) > 2 and used.weight_in(found) >= used.weight_in(best):
             lines, best = moved, found
         width /= _SHRINK
@@ -72,13 +79,12 @@ def _enough_of(band: WeightedPoints, vertices: Points) -> WeightedPoints:
     return band if band.size * signal <= _ENOUGH else one_per_run(band, int(_ENOUGH / signal))
 
 
-def _band(
-    sample: WeightedPoints, lines: Floats, origin: Floats, units: Floats, reach: float
-) -> WeightedPoints:
+def _band(sample: WeightedPoints, lines: Floats, frame: Frame, reach: float) -> WeightedPoints:
     """In one pass: `side_distances` makes one for each side, on a scaled copy of the points."""
-    normals = np.column_stack([np.cos(lines[:, 0]), np.sin(lines[:, 0])]) / units
+    normals = np.column_stack([np.cos(lines[:, 0]), np.sin(lines[:, 0])]) / frame.units
+    normals[:, 0] -= frame.slope * normals[:, 1]
     near, work = np.empty(sample.size, np.int64), np.empty((3, _BLOCK))
-    size = _find_near(sample.points, origin, normals, lines[:, 1].copy(), reach, work, near)
+    size = _find_near(sample.points, frame.origin, normals, lines[:, 1].copy(), reach, work, near)
     return sample.take(near[:size])
 
 

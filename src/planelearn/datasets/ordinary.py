@@ -1,0 +1,51 @@
+"""Samplers of data as tables often have it: overlapping, skewed, correlated or with outliers."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from planelearn.datasets.planted import FLIP_RATE, flipped
+from planelearn.geometry.types import Booleans, Points
+
+Examples = tuple[Points, Booleans]
+_CORRELATION = 0.9999
+
+
+def _two_gaussians(negatives_spread: float, count: int, rng: np.random.Generator) -> Examples:
+    labels, points = rng.random(count) < 0.5, rng.normal(size=(count, 2))
+    return np.where(labels[:, None], points + np.array([1.5, 0]), points * negatives_spread), labels
+
+
+def _log_normal(count: int, rng: np.random.Generator) -> Examples:
+    normal = rng.normal(size=(count, 2))
+    return np.exp(1.5 * normal), (np.hypot(*normal.T) < 1) ^ (rng.random(count) < FLIP_RATE)
+
+
+def _cauchy(count: int, rng: np.random.Generator) -> Examples:
+    points = rng.standard_cauchy((count, 2))
+    return points, (np.hypot(*points.T) < 1.5) ^ (rng.random(count) < FLIP_RATE)
+
+
+def _far_positives(count: int, rng: np.random.Generator) -> Examples:
+    """One example in 2,500, so four in ten thousand."""
+    points, labels = flipped("triangle", FLIP_RATE)(count, rng)
+    far = slice(count // 2500)
+    points[far], labels[far] = 50 + 1000 * rng.random(points[far].shape), True
+    return points, labels
+
+
+def _correlated(count: int, rng: np.random.Generator) -> Examples:
+    points, labels = flipped("triangle", FLIP_RATE)(count, rng)
+    points[:, 1] = points[:, 0] + (_CORRELATION**-2 - 1) ** 0.5 * points[:, 1]
+    return points, labels
+
+
+ORDINARY: dict[str, Callable[[int, np.random.Generator], Examples]] = {
+    "two Gaussians": partial(_two_gaussians, 1),
+    "nested Gaussians": partial(_two_gaussians, 2),
+    "log-normal": _log_normal,
+    "Cauchy": _cauchy,
+    "far positives": _far_positives,
+    "correlated": _correlated,
+}

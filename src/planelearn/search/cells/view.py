@@ -1,0 +1,134 @@
+"""A projective map that spreads a sample evenly, and the outliers that are left out of view.
+
+Such a map takes lines to lines, so it changes no polygon's weight. It undoes a correlation, and
+draws in a tail that runs off to one side. Tails on all sides are trimmed.
+"""
+
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from planelearn.compiled.meter import model
+from planelearn.counting.sample import WeightedPoints
+from planelearn.counting.thinning import one_per_run
+from planelearn.geometry.frame import Frame, cloud_frame, polygon_frame
+from planelearn.geometry.polygon import convex_hull
+from planelearn.geometry.types import Booleans, Floats, Points
+
+_PROBE, _CELLS = 2000, 32
+_HORIZONS = np.exp(2j * np.pi * np.arange(16) / 16), (0.3, 0.6, 0.85)  # directions, and nearness
+_TURNS = np.exp(0.5j * np.pi * np.arange(12) / 12)
+_EVEN_ENOUGH, _WORTHWHILE = 1.3, 0.85  # of the crowding
+_SLACK = 0.003  # a share of the mass: about the least gap that is soon reached on even data
+_MOST_TRIMMED = 1 / 8  # of the positive weight
+_ROUNDING = 2.0**-50
+
+
+class View(NamedTuple):
+    """A point's image is (X / W, Y / W). Only a point with W > 0 has one."""
+
+    centre: Floats
+    forms: Floats  # (3, 3): X, Y and W, as forms in the offset from the centre and 1
+
+    def _terms(self, points: Points) -> Floats:
+        """(3, 3, n), by form and term."""
+        offsets = np.vstack([(points - self.centre).T, np.ones(len(points))])
+        return self.forms[..., None] * offsets
+
+    def images(self, points: Points) -> Points:
+        """Rounded. NaN stands for no image."""
+        x, y, w = self._terms(points).sum(axis=1)
+        return np.column_stack([x, y]) / np.where(w > 0, w, np.nan)[:, None]
+
+    def floors(self, points: Points, scales: Floats, limits: Floats) -> Points:
+        """Exactly the floors of the images times powers of two, each within its limits (2, 2)."""
+        terms = self._terms(points)
+        (*sums, w), (*errors, w_error) = terms.sum(axis=1), _ROUNDING * np.abs(terms).sum(axis=1)
+        divisor = np.where(w > 2 * w_error, w, np.nan)
+        images = np.array(sums) / divisor
+        doubt = 2 * (np.array(errors) + np.abs(images) * w_error) / divisor
+        low, high = (np.floor((images + one).T * scales).clip(*limits) for one in (-doubt, doubt))
+        for row in np.flatnonzero((low != high).any(axis=1) & (w >= -w_error)):
+            offset = [
+                Fraction(a) - Fraction(b) for a, b in zip(points[row], self.centre, strict=True)
+            ]
+            *exact, depth = (np.dot(list(map(Fraction, form)), [*offset, 1]) for form in self.forms)
+            for axis in (0, 1) if depth > 0 else ():
+                floor = exact[axis] * Fraction(scales[axis]) // depth
+                low[row, axis] = min(max(floor, limits[0, axis]), limits[1, axis])
+        return low
+
+    def sources(self, images: Points) -> tuple[Points, Floats]:
+        """The points with these images, and depths that are positive where such a point exists."""
+        inverse = np.cross(self.forms[[1, 2, 0]], self.forms[[2, 0, 1]])  # a positive multiple
+        x, y, depths = np.moveaxis((images[..., None] * inverse[:2]).sum(-2) + inverse[2], -1, 0)
+        offsets = np.stack([x, y], axis=-1) / np.where(depths > 0, depths, np.nan)[..., None]
+        return self.centre + offsets, depths
+
+
+def _after(frame: Frame, forms: Floats, turn: complex = 1) -> Floats:
+    """The forms of a map that is followed by the frame, and then by a turn."""
+    x, y = forms[:2] - frame.origin[:, None] * forms[2]
+    turned = (x / frame.units[0] + 1j * (y - frame.slope * x) / frame.units[1]) * turn
+    return np.array([turned.real, turned.imag, forms[2]])
+
+
+def _boxed(view: View, hull: Points) -> View:
+    """Followed by the affine map under which the hull best fills its box."""
+    frame = polygon_frame(images := view.images(hull))
+    x, y = frame.into(images).T
+    turned = np.outer(_TURNS, x + 1j * y)
+    areas = np.ptp(turned.real, axis=1) * np.ptp(turned.imag, axis=1)
+    return view._replace(forms=_after(frame, view.forms, _TURNS[areas.round(9).argmin()]))
+
+
+def _views(hull: Points, frame: Frame) -> list[View]:
+    """An affine one, and those whose horizon passes beside the hull."""
+    forms = _after(frame._replace(origin=np.zeros(2)), np.eye(3))
+    views, (x, y) = [View(frame.origin, forms)], frame.into(hull).T
+    for direction, nearness in product(*_HORIZONS):
+        if (reach := (x * direction.real + y * direction.imag).max()) > 1e-3:
+            height = direction.real * forms[0] + direction.imag * forms[1]
+            depth = forms[2] - nearness / reach * height
+            views.append(View(frame.origin, np.array([*forms[:2], depth])))
+    return [_boxed(view, hull) for view in views]
+
+
+def _crowding(view: View | None, hull: Points, probe: WeightedPoints) -> float:
+    """The usual mass of a band across the hull's box. It is 1 if the probe fills that evenly."""
+    box, images = (one if view is None else view.images(one) for one in (hull, probe.points))
+    low, sides = box.min(axis=0), np.ptp(box, axis=0)
+    places = (images - low) / np.where(sides > 0, sides, 1) * (_CELLS - 1e-6)
+    is_in = ((places >= 0) & (places < _CELLS)).all(axis=1)
+    (columns, rows), shares = places[is_in].astype(int).T, np.abs(probe.weights[is_in]) / probe.mass
+    pairs = (np.bincount(columns * _CELLS + rows, shares) ** 2).sum() - (shares**2).sum()
+    model(10 * probe.size)
+    return max(_CELLS * max(pairs, 0) ** 0.5, shares.sum())
+
+
+def choose_view(sample: WeightedPoints, gap: float) -> tuple[View | None, Booleans]:
+    """The view, if any is needed, and which points must be in it. `gap` is a share of the mass.
+
+    It makes small the gap that is to be expected: the trimmed weight, and a slack for crowding.
+    """
+    probe, kept = one_per_run(sample, _PROBE), sample.weights > 0
+    positives, hull = np.flatnonzero(kept), convex_hull(sample.positives)
+    if len(hull) < 3 or (plain := _crowding(None, hull, probe)) < _EVEN_ENOUGH:
+        return None, kept
+    frame, slack = cloud_frame(one_per_run(sample.where(kept), _PROBE).points), max(_SLACK, gap / 5)
+    outermost = positives[np.argsort(-np.hypot(*frame.into(sample.positives).T), kind="stable")]
+    best: tuple[float, View | None, Booleans] = _WORTHWHILE * slack * plain, None, kept
+    for count in (0, *(1 << np.arange(0, len(positives).bit_length(), 2))):
+        trimmed, kept = sample.weights[outermost[:count]].sum(), kept.copy()
+        kept[outermost[:count]] = False
+        if trimmed > min(_MOST_TRIMMED * sample.positive_mass, best[0] * sample.mass):
+            break
+        if len(hull := convex_hull(sample.points[kept])) < 3:
+            break
+        for view in (None, *_views(hull, frame)):
+            crowding = _crowding(view, hull, probe) * (_WORTHWHILE if view is None else 1)
+            if (expected := trimmed / sample.mass + slack * crowding) < best[0]:
+                best = expected, view, kept
+    return best[1:]
