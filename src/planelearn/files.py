@@ -1,4 +1,4 @@
-"""Write files whole or not at all."""
+"""Write files whole or not at all, and keep users' text from breaking them."""
 
 import secrets
 import shutil
@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def printable(text: str) -> str:
+    """A control character would act on a terminal, and is not allowed in an SVG."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _beside(path: Path) -> Path:

@@ -1,6 +1,8 @@
 """Scaled axes, ties, several parts, and choosing a gate."""
 
 import json
+import warnings
+from xml.dom import minidom
 
 import flowio
 import numpy as np
@@ -14,6 +16,7 @@ from matplotlib.figure import Figure
 from sklearn.datasets import load_breast_cancer
 
 import planelearn
+from planelearn.analysis import selection
 from planelearn.analysis.subsample import subsample
 from planelearn.counting.sample import from_labels
 from planelearn.geometry.polygon import convex_hull
@@ -223,6 +226,7 @@ def test_the_held_out_error_is_not_flattered_by_the_choice():
     [
         (lambda t: t.assign(c1=t["c1"].mask(t.index == 7)), "row 7 of the column 'c1' is nan"),
         (lambda t: t.assign(c1=["<LOD", *t["c1"][1:]]), "row 0 of the column 'c1' is '<LOD'"),
+        (lambda t: t.assign(c1=1e-200), "row 0 of the column 'c1' is 1e-200"),
         (lambda t: t.assign(y=["M", "B"] * 20), "`positive` must name one of"),
         (lambda t: t[["c0", "y"]], "two or more columns"),
         (lambda t: t.assign(y=t.index < 3), "one class has 3 rows"),
@@ -251,3 +255,75 @@ def test_the_export_of_a_complement_covers_the_data(scale):
     outside = np.abs(grid - 10).max(axis=1) > 1
     fit = planelearn.fit(grid, outside, "4-gon", complement=True, scale=scale)
     assert agreement_with_its_export(fit, grid) == 1
+
+
+def test_with_balanced_classes_the_rare_one_sets_the_interval():
+    """A gate that misses 30% of positives gets 10 of 10 right 2.8% of the time."""
+    table, labels = noise_table(410, 2, 0).to_numpy(copy=True), np.arange(410) < 10
+    table[labels, 0] += 100
+    chosen = planelearn.select(table, labels, shapes="halfplane", class_weight="balanced")
+    assert chosen.interval == pytest.approx((0, 0.154), abs=0.001)
+
+
+def test_candidates_are_scored_at_the_classes_own_shares(monkeypatch):
+    monkeypatch.setattr(selection, "_CHOOSING_ROWS", 400)
+    with warnings.catch_warnings(action="ignore"):  # the gate may be empty
+        chosen = planelearn.select(
+            noise_table(4000, 2, 0), np.arange(4000) < 20, shapes="halfplane"
+        )
+    assert 0.004 < chosen.candidates["error"].min() < 0.015
+
+
+def test_a_gate_from_an_array_can_be_bootstrapped_with_its_options():
+    table = np.random.default_rng(0).random((80, 4))
+    labels = table[:, 1] > table[:, 3]
+    gate = planelearn.select(table, labels, shapes="halfplane").fit
+    assert (
+        planelearn.bootstrap(gate, table, labels, 2)[0].predict(table[:, 1::2]) == labels
+    ).mean() > 0.9
+    near = planelearn.fit(table[:, :2], labels, gap=0.01)
+    assert planelearn.bootstrap(near, table[:, :2], labels, 2, gap=0.01)[0].method == "auto"
+
+
+@pytest.mark.parametrize("order", [["lon", "lat"], ["lat", "lon"]])
+@pytest.mark.parametrize("west", [-20, 150])
+def test_an_export_stays_on_the_globe_and_select_puts_longitude_first(order, west):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"lon": west + 190 * rng.random(300), "lat": rng.uniform(-60, 85, 300)})
+    labels = (table["lon"] > west + 120) & (table["lat"] > 40)
+    fit = planelearn.fit(table[order], labels, method="quick")
+    corners = pd.DataFrame(shapely.get_coordinates(shapely.geometry.shape(fit)), columns=order)
+    assert corners["lat"].max() == 90 and corners["lon"].max() <= (180 if west < 0 else 360)
+    assert agreement_with_its_export(fit, table[order].to_numpy()) == 1
+    assert planelearn.select(table[order], labels, shapes="halfplane").columns == ("lon", "lat")
+
+
+def test_predict_warns_of_points_in_other_units(recwarn):
+    fit = planelearn.fit(SQUARE, INSIDE, method="quick")
+    fit.predict(1.3 * SQUARE)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="same units"):
+        fit.predict(RAW)
+
+
+def test_a_control_character_in_a_name_leaves_an_svg_well_formed(tmp_path):
+    fit = planelearn.fit(pd.DataFrame(SQUARE, columns=["a\x01b", "y"]), INSIDE, method="quick")
+    fit.plot(Figure().gca()).figure.savefig(tmp_path / "fit.svg")
+    assert "a b" in minidom.parse(str(tmp_path / "fit.svg")).toxml()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda record: record.pop("scale"),
+        lambda record: record.update(scale=None),
+        lambda record: record.update(vertices=[[10**400, 0]]),
+        lambda record: record.update(vertices=[[1e300, 0]]),
+    ],
+)
+def test_a_damaged_fit_is_refused(tmp_path, damage):
+    planelearn.fit(RAW, INSIDE, scale=SCALE, method="quick").save(path := tmp_path / "fit.json")
+    damage(record := json.loads(path.read_text()))
+    path.write_text(json.dumps(record))
+    with pytest.raises(ValueError, match="not a saved fit"):
+        planelearn.load(path)

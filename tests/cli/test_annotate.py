@@ -2,13 +2,20 @@ import json
 
 import numpy as np
 import pytest
+import scipy.ndimage
 import shapely
+from click.testing import CliRunner
 from command import planelearn as command
 from PIL import Image
 from pycocotools.coco import COCO
 
 import planelearn
-from planelearn.io.annotations import Annotated, as_coco
+from planelearn.analysis import objects
+from planelearn.analysis.objects import outline_objects
+from planelearn.cli.annotate import annotate
+from planelearn.compiled import progress
+from planelearn.geometry.pieces import pieces_of
+from planelearn.learning import masks as masks_module
 
 ROW, COLUMN = np.indices((70, 110))
 LABELS = np.zeros(ROW.shape, np.uint8)
@@ -79,5 +86,92 @@ def test_an_object_on_the_border_grows_no_spike(others):
 
 
 def test_a_rectangle_lies_on_the_edges_of_its_pixels():
-    image = Annotated("a", *LABELS.shape, planelearn.fit_objects(LABELS, "rectangle"))
-    assert as_coco([image])["annotations"][1]["bbox"] == [81, 56, 29, 14]
+    corner = outline_objects(LABELS, "rectangle", False, {})[1]
+    assert (corner.polygons[0].bounds, corner.box) == ((81, 56, 110, 70), [81, 56, 29, 14])
+
+
+def annotated(folder, pixels, *options):
+    Image.fromarray(pixels).save(folder / "m.png")
+    done = command("annotate", "m.png", "-o", "c.json", *options, cwd=folder)
+    return COCO(folder / "c.json"), done.stderr
+
+
+def test_each_piece_has_a_polygon_and_a_poor_fit_a_note(tmp_path):
+    pixels = np.zeros((100, 260), np.uint8)
+    pixels[10:50, 10:50] = pixels[10:50, 110:145] = pixels[95, 3] = 1
+    pixels[np.abs(np.hypot(*(np.indices(pixels.shape).T - (50, 205)).T) - 36) < 4] = 2
+    coco, notes = annotated(tmp_path, pixels, "--image-suffix", ".jpg")
+    hidden, ring = coco.anns.values()
+    assert (len(hidden["segmentation"]), hidden["bbox"], hidden["area"]) == (
+        2,
+        [10, 10, 135, 40],
+        3000,
+    )
+    assert (coco.annToMask(hidden) != (pixels == 1)).sum() == 1 and hidden["iou"] == 0.9997
+    assert (ring["bbox"], ring["area"]) == ([166, 11, 79, 79], (pixels == 2).sum())
+    assert 0.3 < ring["iou"] < 0.4 and "label 2 has an IoU of 0.3" in notes
+    assert coco.imgs[1]["file_name"] == "m.jpg"
+
+
+def test_classes_keep_their_numbers_over_all_masks(tmp_path):
+    pixels = np.zeros((40, 90, 3), np.uint8)
+    pixels[5:15, 5:15] = pixels[5:15, 30:40] = 250, 0, 0
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    pixels[25:35, 60:80] = 0, 0, 250
+    coco, _ = annotated(tmp_path, pixels, "a.png", "--classes")
+    assert [one["name"] for one in coco.cats.values()] == ["#0000fa", "#fa0000"]
+    assert [one["category_id"] for one in coco.anns.values()] == [1, 2, 2, 2, 2]
+    command("annotate", "a.png", "m.png", "--classes", "--format", "yolo", "-o", "y", cwd=tmp_path)
+    assert [line[0] for line in (tmp_path / "y/a.txt").read_text().splitlines()] == ["1", "1"]
+    assert (tmp_path / "y/classes.names").read_text() == "#0000fa\n#fa0000\n"
+
+
+@pytest.mark.parametrize("trouble", [KeyboardInterrupt, MemoryError])
+def test_finished_masks_are_on_disk_when_a_later_one_ends_badly(masks, monkeypatch, trouble):
+    written, outline = [], objects.outline_objects
+
+    def fails_on_the_second(labels, *rest):
+        if labels.shape == LABELS.shape:
+            return outline(labels, *rest)
+        written.append(len(COCO(masks / "c.json").anns))
+        raise trouble
+
+    monkeypatch.setattr(objects, "outline_objects", fails_on_the_second)
+    monkeypatch.setattr(progress, "_shown", False)
+    done = CliRunner().invoke(annotate, [str(masks / "masks"), "-o", str(masks / "c.json")])
+    assert (written, len(COCO(masks / "c.json").anns)) == ([5], 5), done.output
+
+
+def test_stray_pixels_count_as_errors_but_widen_no_window():
+    labels = np.pad(LABELS == 1, 100).astype(int)
+    clean = planelearn.fit_objects(labels, "convex")[1]
+    labels[0, 0] = labels[-1, -1] = 1
+    with pytest.warns(UserWarning, match="3 pieces"):
+        strayed = planelearn.fit_objects(labels, "convex")[1]
+    assert (strayed.errors, strayed.examples) == (clean.errors + 2, clean.examples + 2)
+    assert not strayed.optimal
+
+
+def test_the_time_limit_is_for_all_objects_together(monkeypatch):
+    limits, fit, now = [], masks_module.fit, [0]
+
+    def taking_all_its_time(*given, **options):
+        limits.append(options["time_limit"])
+        now[0] += options["time_limit"]
+        return fit(*given, **options)
+
+    monkeypatch.setattr(masks_module, "fit", taking_all_its_time)
+    monkeypatch.setattr(masks_module, "clock", lambda: now[0])
+    planelearn.fit_objects(LABELS, "convex", time_limit=10)
+    assert sum(limits) == pytest.approx(10)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pieces_are_those_of_each_label_alone(seed):
+    labels = np.random.default_rng(seed).integers(-1, 3, (9, 13))
+    pieces = pieces_of(labels)
+    assert np.array_equal(pieces.painted(pieces.labels), labels)
+    for value in (-1, 1, 2):
+        expected, count = scipy.ndimage.label(labels == value, np.ones((3, 3)))
+        pairs = {*zip(expected[labels == value], pieces.image[labels == value], strict=True)}
+        assert len(pairs) == count == (pieces.labels == value).sum()

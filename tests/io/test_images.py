@@ -1,3 +1,6 @@
+import struct
+import zlib
+
 import imagecodecs
 import numpy as np
 import pytest
@@ -170,3 +173,64 @@ def test_what_is_not_one_mask_is_refused(tmp_path):
     assert "no data" in refusal("c.npy", lambda p: np.save(p, BOX * np.nan))
     assert "too many" in refusal("d.png", Image.new("1", (7000, 7000)).save)
     assert "too many" in refusal("e.tif", Image.new("1", (7000, 7000)).save)
+
+
+def grey_png(values, bits, clear=None):
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    digits = (values[..., None] >> np.arange(bits)[::-1] & 1).reshape(len(values), -1)
+    rows = np.c_[np.zeros(len(values), np.uint8), np.packbits(digits, axis=1)]
+    parts = [chunk(b"IHDR", struct.pack(">IIBBBBB", *values.shape[::-1], bits, 0, 0, 0, 0))]
+    parts += [] if clear is None else [chunk(b"tRNS", struct.pack(">H", clear))]
+    parts += [chunk(b"IDAT", zlib.compress(rows.tobytes())), chunk(b"IEND", b"")]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(parts)
+
+
+@pytest.mark.parametrize("bits", [1, 2, 4, 8, 16])
+def test_a_transparent_grey_is_the_background(tmp_path, bits):
+    (path := tmp_path / "mask.png").write_bytes(grey_png(~BOX * (2**bits - 1), bits, 2**bits - 1))
+    assert np.array_equal(planelearn.read_mask(path), BOX)
+    assert np.array_equal(read_labels(path) != 0, BOX)
+
+
+def test_a_transparent_colour_is_the_background(tmp_path):
+    white = Image.fromarray(stacked(*[255 * ~BOX] * 3))
+    white.save(path := tmp_path / "mask.png", transparency=(255, 255, 255))
+    assert np.array_equal(planelearn.read_mask(path), BOX)
+
+
+LABELS = 2 * BOX + 3 * TOP
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        grey_png(LABELS, 2),
+        grey_png(LABELS, 4),
+        b"P5 80 60 7\n" + np.uint8(LABELS).tobytes(),
+        b"P5 80 60 1000\n" + LABELS.astype(">u2").tobytes(),
+        b"P2 80 60 3\n" + " ".join(map(str, LABELS.flat)).encode(),
+    ],
+    ids=["2 bits", "4 bits", "pgm", "wide pgm", "plain pgm"],
+)
+def test_labels_of_few_bits_keep_their_stored_values(tmp_path, content):
+    (path := tmp_path / "mask").write_bytes(content)
+    assert np.array_equal(read_labels(path), LABELS)
+
+
+@pytest.mark.parametrize("layout", ["thumbnail first", "thumbnail last", "under it", "with a mask"])
+def test_only_a_tiffs_full_image_is_read(tmp_path, layout):
+    full, small = (np.uint8(BOX), {}), (np.uint8(BOX[::4, ::4]), {"subfiletype": 1})
+    pages = {
+        "thumbnail first": [small, full],
+        "thumbnail last": [full, small],
+        "under it": [(small[0], small[1] | {"subifds": 1}), full],
+        "with a mask": [full, (np.ones_like(BOX), {"subfiletype": 4, "photometric": 4})],
+    }
+    with tifffile.TiffWriter(path := tmp_path / "mask.tif") as file:
+        for values, options in pages[layout]:
+            file.write(values, metadata=None, **options)
+    assert np.array_equal(planelearn.read_mask(path), BOX)

@@ -27,7 +27,7 @@ FORMS = {
     "aligned with tabs": "x\t\ty\tlabel\n0.5\t\t1.25\t1\n-2\t\t3.5\t\t0\n4.75\t5\t1\n",
     "comments": "# by hand, in ink, twice\n" + CLEAN.replace("\n-2", "\n# checked, 1, 2\n-2"),
     "title and no header": "Survey,,\n" + CLEAN.partition("\n")[2],
-    "quoted": 'x,y,label,note\n"0,5",1.25,1,"a, b"\n-2,3.5,0,"two\nlines"\n4.75,5,"1",\n',
+    "quoted": 'x,y,label,note\n"0.5",1.25,1,"a, b"\n-2,3.5,0,"two\nlines"\n4.75,5,"1",\n',
     "names with a hash": "id,x,y,label\na,0.5,1.25,1\n#2,-2,3.5,0\n#3,4.75,5,1\n",
     "short rows": "x,y,label,note\n0.5,1.25,1,a\n-2,3.5,0\n4.75,5,1,b\n",
     "label first": "kind,a,b\nyes,0.5,1.25\nno,−2,3.5\nyes,4.75,5\n",
@@ -64,7 +64,7 @@ def test_every_form_gives_the_same_rows(tmp_path, form, pack):
         ("x;y;label\n1,234;2;1\n3;4;0\n", "decimal comma or a thousands mark"),
         ("a,b,c,d\n1,2,3,1\n", "say which columns"),
         ("", "empty"),
-        ("x;y;label\n1,234;2,5;1\n3.5;4;0\n", "line 2, column x: '1,234' could have"),
+        ("x;y;label\n1,234;2;1\n3.5;4;0\n", "line 2, column x: '1,234' could have"),
         ("1,,1\n2,3,0\n", "line 1 .*column 2: the value is missing"),
         ("NA,NA,yes\n2,3,no\n", "line 1 .*column 1: the value is missing"),
         (CLEAN + "#N/A,2,0\n", "line 5 .*column x: the value is missing"),
@@ -148,3 +148,22 @@ def test_a_table_in_many_blocks_reads_as_in_one(tmp_path, monkeypatch, row):
     found = read_columns(str(path), dict.fromkeys(("x", "y", "label")))
     assert found.values["x"].tolist() == [1, 3, 5]
     assert found.lines[-1] == 5 + row.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x;y;label\n1.200;3,5;1\n950;2,5;0\n", "'1.200' could have a thousands mark"),
+        ("x;y;label;z\n1.200;3;1;0,5\n950;2;0;1,5\n", "'1.200' could have a thousands mark"),
+        ("x;y;label\n1.25;3,5;1\n950;2,5;0\n", "different decimal marks"),
+    ],
+)
+def test_one_file_has_one_decimal_mark(tmp_path, text, cause):
+    with pytest.raises(ValueError, match=f"{cause}.*--decimal"):
+        read(tmp_path, text.encode())
+    if "1.200" in text:
+        assert read(tmp_path, text.encode(), decimal=",")[0][0] == 1200
+
+
+def test_a_list_in_another_column_does_not_put_plain_decimals_in_doubt(tmp_path):
+    assert read(tmp_path, b"x;y;label;z\n1.200;3.5;1;1,2\n950;2;0;3,4\n")[0] == [1.2, 3.5, 1]

@@ -7,7 +7,7 @@ import pytest
 from command import planelearn
 
 from planelearn import fit_exponent
-from planelearn.io.timings import read_timings
+from planelearn.io.timings.curves import read_timings
 
 SIZES = (10, 20, 40, 80, 160)
 CUBIC = [(n, n**3 / 1000) for n in SIZES]
@@ -179,3 +179,102 @@ def test_pytest_benchmark_json(exponents, curves):
     assert exponents({"benchmarks": rows}) == {"sorter=a": 1, "sorter=b": 2}
     with pytest.raises(ValueError, match="'sorter', 'length'"):
         curves({"benchmarks": rows}, size="n")
+
+
+def google(pairs):
+    return {"benchmarks": [{"name": name, "real_time": time} for name, time in pairs]}
+
+
+@pytest.mark.parametrize("time", [None, "median", "min", "user"])
+def test_failed_commands_never_count(exponents, time):
+    def result(n):
+        times = dict.fromkeys(("median", "mean", "min", "user"), 1e-3 if n > 80 else n)
+        runs = {"times": [times["mean"]] * 2, "exit_codes": [None if n > 80 else 0] * 2}
+        return {"command": f"./f {n}", "parameters": {"n": str(n)}} | times | runs
+
+    with pytest.warns(UserWarning, match="failed: './f 160'"):
+        assert exponents({"results": list(map(result, SIZES))}, time=time) == {"": 1}
+
+
+POWERS = [8 * 4**i for i in range(8)]
+THREADS = [(n, t) for n in SIZES[:4] for t in range(1, 7)]
+SQUARES = {
+    "threads": google((f"BM/{n}/threads:{t}", n * n / t) for n, t in THREADS),
+    "threads in a command": {
+        "results": [{"command": f"run -j {t} {n}", "mean": n * n / t} for n, t in THREADS]
+    },
+    "threads in hyperfine's CSV": table(
+        ("command", "mean", "parameter_len", "parameter_threads"),
+        [(f"run {t} {n}", n * n / t, n, t) for n, t in THREADS],
+    ),
+    "suffixes": google((f"BM/{n if n < 1024 else f'{n // 1024}k'}", n * n) for n in POWERS),
+    "suffixes in a table": table(("n", "time"), [(f"{n / 10}k", n * n) for n in SIZES]),
+    "only suffixes": table(("size", "time"), [("500K", 1), ("1M", 4), ("2M", 16), ("4 M", 64)]),
+    "a follower": {
+        "benchmarks": [
+            {"name": "t", "params": {"n": f"UNSERIALIZABLE[np.int64({n})]", "expected": n**3}}
+            | {"stats": {"median": n * n}}
+            for n in SIZES
+        ]
+    },
+    "a follower in a command": {
+        "results": [
+            {"command": f"run {n} {n * n}", "parameters": {"n": str(n), "m": str(n * n)}}
+            | {"mean": n * n}
+            for n in SIZES
+        ]
+    },
+    "google's CSV": table(
+        ("name", "iterations", "real_time", "cpu_time", "time_unit", "label"),
+        [
+            (f'"BM/{n}_{kind}"', 3, t, t, "ns", "")
+            for n in SIZES
+            for kind, t in (("mean", n * n), ("cv", 1))
+        ]
+        + [('"BM_BigO"', "", 1, 1, "N^2", "")],
+    ),
+    "a size in the name": table(("benchmark", "time"), [(f"sort64[{n}]", n * n) for n in SIZES]),
+    "asv": {
+        "result_columns": ["result", "params", "version", "samples"],
+        "results": {
+            "suite.time_all": [
+                [n * n * k for k in (1, 5) for n in SIZES],
+                [["'a'", "'b'"], list(map(str, SIZES))],
+            ]
+        },
+    },
+}
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("form", SQUARES)
+def test_the_size_is_found_wherever_it_is(curves, form):
+    found = curves(SQUARES[form])
+    assert min(len(one.sizes) for one in found) >= 4
+    for one in found:
+        assert fit_exponent(one.sizes, one.times).exponent == pytest.approx(2, abs=1e-6)
+
+
+@pytest.mark.parametrize("is_table", [False, True])
+def test_a_size_of_zero_is_left_out_with_a_note(exponents, is_table):
+    rows = [(0, 1), *CUBIC]
+    content = table(("n", "time"), rows) if is_table else google((f"BM/{n}", t) for n, t in rows)
+    with pytest.warns(UserWarning, match="not above 0"):
+        assert exponents(content) == {"": 3}
+
+
+@pytest.mark.parametrize(
+    ("sizes", "growth", "name"),
+    [
+        (2.0 ** np.arange(2, 14), lambda n: 40 + 25 * np.log2(n), "log n"),
+        (2.0 ** np.arange(4, 14), lambda n: 25 * np.log2(n) - 70, "log n"),
+        (2.0 ** np.arange(2, 14), lambda n: 7 + 0 * n, "a constant"),
+        (np.arange(10.0, 31, 2), lambda n: 1.62**n, "exponential growth, 1.62^n"),
+        (2.0 ** np.arange(2, 14), lambda n: n**0.2, "n^0.2"),
+    ],
+)
+def test_growth_that_is_no_power_is_named(sizes, growth, name):
+    times = growth(sizes) * np.random.default_rng(1).normal(1, 0.01, len(sizes))
+    assert f"supports {name}" in str(fit_exponent(sizes, times))
+    verdict = fit_exponent(sizes, times, claim="log n").verdict
+    assert (verdict == "consistent") == (name == "log n")

@@ -31,7 +31,7 @@ def noisy(growth, seed, sizes=SIZES, noise=0.05):
     ],
 )
 def test_claims_are_read_as_people_write_them(texts, growth):
-    assert {parse_growth(text) for text in texts} == {growth}
+    assert {parse_growth(text)[:2] for text in texts} == {growth}
 
 
 @pytest.mark.parametrize("text", ["2^n", "n + 1", "", "nan", "log log n", "n^1/0"])

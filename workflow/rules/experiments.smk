@@ -66,10 +66,11 @@ rule bmr22_resolutions:
 rule coverage:
     """Try the interval and the verdict on synthetic timings whose exponent is known."""
     input:
-        code=sources("measure/coverage.py"),
+        code=sources("measure/coverage.py", methods=["auto"]),
     output:
         coverage="<records>/coverage/coverage.csv",
         model_choice="<records>/coverage/model_choice.csv",
+        select_coverage="<records>/coverage/select_coverage.csv",
         record="<records>/coverage/record.json",
     log:
         "<logs>/coverage.log",

@@ -29,7 +29,9 @@ def bootstrap(
     """
     array, positive = as_examples(in_named_order(points, fit.columns), labels)
     weights = example_weights(positive, options.pop("sample_weight", None), None)
-    settings: dict[str, Any] = {"method": parse_shape(fit.shape).quick, "scale": fit.scale}
+    is_own = any(options.get(name) is not None for name in ("gap", "time_limit", "net_size"))
+    method = fit.method if is_own else parse_shape(fit.shape).quick
+    settings: dict[str, Any] = {"shape": fit.shape, "method": method, "scale": fit.scale}
     if fit.parts:
         settings |= {"parts": len(fit.parts)}
     else:
@@ -40,5 +42,5 @@ def bootstrap(
         for own in tracked("bootstrap", range(as_count("count", count, 2))):
             times = np.bincount(rng.integers(len(array), size=len(array)), minlength=len(array))
             given = settings | options | {"sample_weight": weights * times, "seed": own}
-            fits.append(refit(array, positive, fit.shape, **given))
+            fits.append(refit(array, positive, **given))
     return fits

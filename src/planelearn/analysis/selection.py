@@ -13,10 +13,12 @@ from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
 from planelearn.analysis.screening import promising_pairs
+from planelearn.analysis.subsample import subsample
 from planelearn.compiled.progress import tracked
+from planelearn.geometry.predicates import LARGEST, SMALLEST
 from planelearn.geometry.scales import log_refusal, parse_scale
 from planelearn.geometry.types import Booleans, Floats
-from planelearn.learning.arguments import as_count, as_generator, as_labels
+from planelearn.learning.arguments import as_count, as_generator, as_labels, is_longitude
 from planelearn.learning.fitting import EmptyRegionWarning, fit
 from planelearn.learning.result import Fit
 from planelearn.learning.weights import ClassWeight, example_weights
@@ -86,9 +88,8 @@ class _Chooser:
 
     def candidates(self, rows: _Rows) -> pd.DataFrame:
         pairs = promising_pairs(*rows, _PAIRS)
-        rng, share = as_generator(self.seed), _CHOOSING_ROWS / len(rows.labels)
-        sides = (rng.permutation(np.flatnonzero(rows.labels == side)) for side in (False, True))
-        rows = rows.take(np.concatenate([one[: max(50, int(share * len(one)))] for one in sides]))
+        kept, weights = subsample(*rows[1:], _CHOOSING_ROWS, as_generator(self.seed))
+        rows = rows.take(kept)._replace(weights=weights)
         folds = min(_INNER_FOLDS, rows.labels.sum(), (~rows.labels).sum())
         splits, found = self.splits(rows, folds), []
         for shape, pair in product(self.shapes, pairs):
@@ -113,6 +114,20 @@ class _Chooser:
 
 def _effective_size(weights: Floats) -> float:
     return float(weights.sum() ** 2 / (weights**2).sum())
+
+
+def _interval(wrong: Booleans, rows: _Rows) -> tuple[float, float]:
+    """Each class's exact binomial interval, combined by Zou and Donner's method (MOVER)."""
+    is_even = np.ptp(rows.weights) == 0
+    groups = [np.ones(len(wrong), bool)] if is_even else [rows.labels, ~rows.labels]
+    shares = np.array([rows.weights[group].sum() for group in groups]) / rows.weights.sum()
+    rates = np.array([wrong[group].mean() for group in groups])
+    ends = np.array(
+        [binomtest(wrong[group].sum(), group.sum()).proportion_ci() for group in groups]
+    )
+    below, above = np.hypot.reduce(shares[:, None] * np.abs(ends - rates[:, None]))
+    error = float(shares @ rates)
+    return max(0.0, error - float(below)), min(1.0, error + float(above))
 
 
 def _named(frame: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
@@ -152,7 +167,7 @@ def _usable_columns(frame: pd.DataFrame, wanted: Any, labels: Booleans) -> pd.Da
             frame = frame.drop(columns=name)
     if frame.shape[1] < 2:
         raise ValueError("select needs two or more columns of numbers")
-    return frame
+    return frame[sorted(frame, key=lambda name: not is_longitude(name))]  # so that one is always x
 
 
 def _as_labels(labels: Any, positive: Any, rows: pd.Index) -> Booleans:
@@ -168,10 +183,16 @@ def _as_labels(labels: Any, positive: Any, rows: pd.Index) -> Booleans:
 
 def _check_values(frame: pd.DataFrame, scale: str | None) -> None:
     values = frame.to_numpy()
-    if (bad := ~np.isfinite(values) | parse_scale(scale).refuses(values)).any():
+    is_usable = (np.abs(values) <= LARGEST) & ((np.abs(values) >= SMALLEST) | (values == 0))
+    if (bad := ~is_usable | parse_scale(scale).refuses(values)).any():
         row, column = np.argwhere(bad)[0]
         value = values[row, column]
-        cause = log_refusal(value) if np.isfinite(value) else f"{value}; drop or fill such rows"
+        if not np.isfinite(value):
+            cause = f"{value}; drop or fill such rows"
+        elif is_usable[row, column]:
+            cause = log_refusal(value)
+        else:
+            cause = f"{value}; values must be 0, or between {SMALLEST:g} and {LARGEST:g} in size"
         raise ValueError(f"row {row} of the column {frame.columns[column]!r} is {cause}")
 
 
@@ -200,7 +221,8 @@ def select(
 
     The result has the `fit` to all rows, its `columns` and `shape`, `predict(table)`, the scores of
     the `candidates`, and the `held_out_error` with a 95% `interval`. That interval treats the rows'
-    errors as independent, so it is approximate. With class_weight, errors are weighted.
+    errors as independent, so it is approximate. With class_weight, errors are weighted, and it
+    combines an interval for each class.
 
     >>> table = np.random.default_rng(0).random((60, 3))
     >>> chosen = planelearn.select(table, table[:, 0] > table[:, 2], shapes=["halfplane"])
@@ -230,8 +252,7 @@ def select(
         gate, pair, scores = chooser.choose(rows)
     if gate.hint:
         warnings.warn(gate.hint, EmptyRegionWarning, stacklevel=2)
-    error, size = float(np.average(wrong, weights=rows.weights)), _effective_size(rows.weights)
-    low, high = binomtest(round(error * size), round(size)).proportion_ci()
+    error, interval = float(np.average(wrong, weights=rows.weights)), _interval(wrong, rows)
     names = frame.columns.tolist()
     x, y = (names[index] for index in pair)
     scores[["x", "y"]] = [[names[index] for index in one] for one in scores.pop("pair")]
@@ -239,4 +260,4 @@ def select(
     is_named = isinstance(x, str) and isinstance(y, str)
     gate = replace(gate, columns=(x, y) if is_named else (next(places), next(places)))
     scores = scores[["x", "y", "shape", "error", "standard_error"]]
-    return Selection(gate, (x, y), error, (float(low), float(high)), scores)
+    return Selection(gate, (x, y), error, interval, scores)

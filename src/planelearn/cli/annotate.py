@@ -1,18 +1,25 @@
 """`planelearn annotate`."""
 
 import json
+import time
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+import numpy as np
 
 from planelearn.cli import options
+from planelearn.files import write_text
 
 if TYPE_CHECKING:
-    from planelearn.io.annotations import Annotated
+    from planelearn.io.annotations import Annotated, Classes
 
 _SUFFIXES = {"coco": ".json", "yolo": ".txt", "geojson": ".geojson"}
+_READING = "components", "threshold", "invert", "ignore"
+_FAILURES = OSError, ValueError, MemoryError  # of one mask, which costs no other
+_REST = 10  # times as long as the last writing took, before the next
 
 
 def _masks_in(given: tuple[Path, ...]) -> list[Path]:
@@ -43,18 +50,77 @@ def _destinations(masks: list[Path], form: str, output: Path | None) -> dict[Pat
     return {mask: path for path, mask in owners.items()}
 
 
-def _write(images: "list[Annotated]", form: str, path: Path | None) -> None:
-    from planelearn.files import write_text
-    from planelearn.io.annotations import as_coco, as_features, as_yolo
+class _Writer:
+    """A file is written again as its masks are done, while that takes little of the time."""
 
-    if form == "yolo":
-        text = as_yolo(images[0])
-    else:
-        text = json.dumps(as_coco(images) if form == "coco" else as_features(images)) + "\n"
-    if path is None:
-        click.echo(text, nl=False)
-    else:
-        write_text(path, text)
+    def __init__(self, form: str, classes: "Classes") -> None:
+        self.form, self.classes = form, classes
+        self.images: dict[Path | None, list[Annotated]] = {}
+        self.stale: set[Path | None] = set()
+        self.due = 0.0
+
+    def add(self, path: Path | None, image: "Annotated") -> None:
+        self.images.setdefault(path, []).append(image)
+        self.stale.add(path)
+        is_stream = path is None or (path.exists() and not path.is_file())
+        if not is_stream and (len(self.images[path]) == 1 or time.monotonic() > self.due):
+            started = time.monotonic()
+            self.flush()
+            self.due = started + _REST * (time.monotonic() - started)
+
+    def flush(self) -> None:
+        from planelearn.io.annotations import as_coco, as_features, as_yolo
+
+        for path in list(self.stale):
+            if self.form == "yolo":
+                text = as_yolo(self.images[path][0], self.classes)
+            else:
+                record = as_coco if self.form == "coco" else as_features
+                text = json.dumps(record(self.images[path], self.classes)) + "\n"
+            if path is None:
+                click.echo(text, nl=False)
+            else:
+                write_text(path, text)
+            self.stale.remove(path)
+
+
+def _classes_in(files: list[Path], ignore: tuple[float, ...]) -> "Classes":
+    """Over all the masks, so that a category has one number. A bad file is reported later."""
+    from planelearn.io.images import label_names
+
+    names: dict[int, str] = {}
+    for file in files:
+        with suppress(*_FAILURES), warnings.catch_warnings(action="ignore"):
+            names |= label_names(file, ignore)
+    return dict(sorted(names.items()))
+
+
+def _photograph(name: str, suffix: str | None) -> str:
+    if not suffix:
+        return name
+    return str(Path(name).with_suffix("")) + (suffix if "." in suffix else f".{suffix}")
+
+
+def _outlined(file: Path, name: str, by_class: bool, settings: dict[str, Any]) -> "Annotated":
+    from planelearn.analysis.objects import POOR_OVERLAP, outline_objects
+    from planelearn.cli.inputs import object_labels
+    from planelearn.geometry.pieces import pieces_of
+    from planelearn.io.annotations import Annotated
+
+    labels = object_labels(str(file), **{key: settings[key] for key in _READING})
+    if settings["components"]:
+        labels = np.ma.array(pieces_of(np.ma.filled(labels, 0)).image, mask=np.ma.getmask(labels))
+    own = {key: value for key, value in settings.items() if key not in (*_READING, "shape")}
+    objects = outline_objects(labels, settings["shape"], by_class, own)
+    if poor := [one for one in objects if one.overlap < POOR_OVERLAP]:
+        worst = min(poor, key=lambda one: one.overlap)
+        text = f"{file}: polygons fit {len(poor)} of {len(objects)} objects poorly"
+        example = f"label {worst.label} has an IoU of {worst.overlap:.2f}"
+        warnings.warn(f"{text}; {example}", stacklevel=1)
+    if not by_class and len(objects) == 1 < len(objects[0].polygons):
+        text = f"{file}: the one object is in {len(objects[0].polygons):,} pieces"
+        warnings.warn(f"{text}; --components makes each an object", stacklevel=1)
+    return Annotated(name, len(labels), labels.shape[1], [one for one in objects if one.polygons])
 
 
 @click.command()
@@ -72,48 +138,63 @@ def _write(images: "list[Annotated]", form: str, path: Path | None) -> None:
 @options.method_options
 @options.image_options
 @options.components_option
-def annotate(masks: tuple[Path, ...], form: str, output: Path | None, **settings: Any) -> int:
-    """Write a polygon for every object of many masks.
+@click.option(
+    "--classes", is_flag=True, help="Each value is a category, and each of its parts an object."
+)
+@click.option("--image-suffix", metavar=".jpg", help="Name the photograph, and not the mask.")
+def annotate(
+    masks: tuple[Path, ...],
+    form: str,
+    output: Path | None,
+    classes: bool,
+    image_suffix: str | None,
+    **settings: Any,
+) -> int:
+    """Write polygons for every object of many masks, with one for each of its pieces.
 
-    MASKS are images, or folders of them. Each non-zero value is an object, unless --components is
-    given. Polygons are cut to the frame, whose top left corner is (0, 0). A mask that cannot be
-    read is reported, the others are written, and the exit status is 1.
+    MASKS are images, or folders of them. Each non-zero value is an object, unless --components or
+    --classes is given. Polygons are cut to the frame, whose top left corner is (0, 0). A mask that
+    cannot be read is reported, the others are written, and the exit status is 1.
 
     \b
-    planelearn annotate masks/ --format coco --output annotations.json
+    planelearn annotate masks/ --format coco --image-suffix .jpg --output annotations.json
     """
-    from planelearn.cli.inputs import object_labels
     from planelearn.compiled.progress import tracked
-    from planelearn.io.annotations import Annotated
-    from planelearn.learning.masks import fit_objects
     from planelearn.learning.method import choose_method
 
-    reading = {key: settings.pop(key) for key in ("threshold", "invert", "ignore")}
-    if not settings["components"] and (reading["invert"] or reading["threshold"] is not None):
+    if not settings["components"] and (settings["invert"] or settings["threshold"] is not None):
         raise ValueError("--threshold and --invert go with --components")
+    if classes and settings["components"]:
+        raise ValueError("--components reads just one class, so it does not go with --classes")
     choose_method(settings["shape"], settings["method"], None, settings["threads"])
     options.drop_default_method(settings)
     files = _masks_in(masks)
     destinations = _destinations(files, form, output)
     options.check_outputs(list(map(str, files)), *set(destinations.values()))
     options.report_slow_work()
-    groups: dict[Path | None, list[Annotated]] = {}
+    writer = _Writer(form, _classes_in(files, settings["ignore"]) if classes else {})
+    if classes and form == "yolo":
+        _name_classes(list(writer.classes.values()), output)
     is_distinct, failures = len({file.name for file in files}) == len(files), 0
-    for file in tracked("masks", files):
-        try:
-            labels = object_labels(str(file), settings["components"], **reading)
-            fits = fit_objects(labels, **settings)
-        except (OSError, ValueError) as error:
-            cause = str(getattr(error, "strerror", None) or error)
-            options.say("error", cause if str(file) in cause else f"{file}: {cause}")
-            failures += 1
-            continue
-        image = Annotated(
-            file.name if is_distinct else str(file), len(labels), labels.shape[1], fits
-        )
-        if empty := len(fits) - len(list(image.polygons())):
-            warnings.warn(f"{file}: no polygon beats none for {empty} objects", stacklevel=1)
-        groups.setdefault(destinations[file], []).append(image)
-    for path, images in groups.items():
-        _write(images, form, path)
+    try:
+        for file in tracked("masks", files):
+            name = _photograph(file.name if is_distinct else str(file), image_suffix)
+            try:
+                image = _outlined(file, name, classes, settings)
+            except _FAILURES as error:
+                cause = str(getattr(error, "strerror", None) or error) or "it ran out of memory"
+                options.say("error", cause if str(file) in cause else f"{file}: {cause}")
+                failures += 1
+            else:
+                writer.add(destinations[file], image)
+    finally:
+        writer.flush()
     return 2 if failures == len(files) else min(failures, 1)
+
+
+def _name_classes(names: list[str], output: Path | None) -> None:
+    """YOLO's lines have only numbers."""
+    if output is not None and output.is_dir():
+        write_text(output / "classes.names", "".join(f"{name}\n" for name in names))
+    else:
+        options.say("note", f"the classes, from 0, are {', '.join(names)}")

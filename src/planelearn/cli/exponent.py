@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from planelearn.cli import options
+from planelearn.files import printable
 
 _NO_FIT = dict.fromkeys(("exponent", "ci_low", "ci_high", "intercept"))
 
@@ -38,11 +39,11 @@ def exponent(
 ) -> None:
     """Fit time = constant * size ^ exponent to timings, and say which growth they support.
 
-    FILE, or - for standard input, is the JSON of hyperfine, google/benchmark or pytest-benchmark,
-    or a CSV, TSV or whitespace table with a row per repetition. It needs four sizes or more.
+    FILE, or - for standard input, is the JSON of hyperfine, google/benchmark, pytest-benchmark or
+    asv, or a CSV, TSV or whitespace table with a row per repetition. It needs four sizes or more.
     Different programs are fitted apart. A size called epsilon or eps stands for 1 / epsilon.
     """
-    from planelearn.io.timings import read_timings
+    from planelearn.io.timings.curves import read_timings
     from planelearn.timing.power_law import FEWEST_SIZES
     from planelearn.timing.scaling import fit_exponent
 
@@ -71,7 +72,7 @@ def exponent(
         click.echo(f"{curves[0].time_name!r} against {curves[0].size_name!r}")
         for curve, fitted in zip(curves, fits, strict=True):
             text = fitted or f"no exponent: {len(curve.sizes)} usable sizes are too few"
-            click.echo(f"{options.printable(curve.name)}: " * (len(curves) > 1) + str(text))
+            click.echo(f"{printable(curve.name)}: " * (len(curves) > 1) + str(text))
     if plot:
         from planelearn.io.figures import captioned, save
         from planelearn.timing.plot import timings_figure

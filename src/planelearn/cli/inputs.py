@@ -10,8 +10,8 @@ from planelearn.geometry.scales import log_refusal, parse_scale
 from planelearn.geometry.types import Booleans, Floats, Points
 from planelearn.io.cells import positive_labels
 from planelearn.io.columns import LABEL, Columns, read_columns
-
-_LONGITUDES = ("lon", "long", "lng", "longitude")
+from planelearn.io.fcs import is_fcs, read_events
+from planelearn.learning.arguments import is_longitude
 
 
 class Examples(NamedTuple):
@@ -22,15 +22,9 @@ class Examples(NamedTuple):
     about: str
 
 
-def is_longitude(name: str) -> bool:
-    return name.casefold().endswith(_LONGITUDES)
-
-
 def read_table(file: str, wanted: Mapping[str, str | None], **given: Any) -> Columns:
     """The arguments are those of `read_columns`."""
-    if file.lower().endswith(".fcs"):
-        from planelearn.io.fcs import read_events
-
+    if is_fcs(file):
         names = dict(zip(wanted, given.get("fallback", ()), strict=False))
         own = {key: given[key] for key in given.keys() & {"skip_missing", "every_number", "copy"}}
         table = read_events(file, {k: name or names.get(k) for k, name in wanted.items()}, **own)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from planelearn.files import check_writable
+from planelearn.files import check_writable, printable
 from planelearn.solvers.shapes import CHOICES
 
 Decorator = Callable[[Any], Any]
@@ -115,10 +115,6 @@ image_options = _all_of(
         help="Images: pixels of this value are in neither class. May be repeated.",
     ),
 )
-
-
-def printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def say(kind: str, message: object) -> None:

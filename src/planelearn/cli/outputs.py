@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from planelearn.cli.inputs import Examples, is_longitude
+from planelearn.cli.inputs import Examples
 from planelearn.files import write_text
 from planelearn.geometry.types import Points
 from planelearn.learning.result import Fit, as_record, outline
 
 
 def _write_geojson(path: Path, fits: dict[int, Fit], frame: Points | None = None) -> None:
-    from planelearn.geometry.outlines import as_geojson, on_globe
+    from planelearn.geometry.outlines import as_geojson
 
     features = []
     for label, fit in fits.items():
@@ -23,10 +23,7 @@ def _write_geojson(path: Path, fits: dict[int, Fit], frame: Points | None = None
         del properties["format"], properties["format_version"]
         if not (fit.complement or fit.scale):  # otherwise the geometry does not show them
             del properties["vertices"]
-        assert fit.extent is not None
         shape = outline(fit, frame)
-        if fit.columns and is_longitude(fit.columns[0]) and (np.abs(fit.extent) <= (180, 90)).all():
-            shape = on_globe(shape)
         geometry = None if shape.is_empty else as_geojson(shape)
         features.append({"type": "Feature", "geometry": geometry, "properties": properties})
     write_text(path, json.dumps({"type": "FeatureCollection", "features": features}) + "\n")

@@ -65,8 +65,15 @@ def in_raw_units(outline: Any, scales: Scales | None) -> Any:
     return shapely.make_valid(shapely.transform(fine, lambda xy: to_raw(xy * steps, scales)))
 
 
-def on_globe(outline: Any) -> Any:
-    return outline & shapely.box(*-_GLOBE, *_GLOBE)
+def on_globe(outline: Any, extent: Points, longitude: int) -> Any:
+    """Cut to the globe, if the data is on it. Longitudes are on this axis, and may run to 360."""
+    order = [longitude, 1 - longitude]
+    west, south, east, north = extent[:, order].ravel()
+    if west < -180 or east > 360 or max(-south, north) > 90:
+        return outline
+    start = -180 if east <= 180 else min(west, 0)
+    limits = np.array([[start, -90], [180 if east <= 180 else 360, 90]])
+    return outline & shapely.box(*limits[:, order].ravel())
 
 
 def as_geojson(geometry: Any) -> dict[str, Any]:

@@ -1,60 +1,56 @@
-"""Fitted objects as COCO, YOLO and GeoJSON.
+"""Outlined objects as COCO, YOLO and GeoJSON. In all three, (0, 0) is the top left corner."""
 
-All three put (0, 0) at the top left corner of the image, so a pixel's centre is half a pixel from
-where a fit has it.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
-from planelearn.geometry.outlines import as_geojson, as_geometry
-from planelearn.learning.result import Fit
+from planelearn.geometry.outlines import as_geojson
 
-_THIN = 0.45  # of a pixel, round a point or a segment, which has no area of its own
+Classes = Mapping[int, str]  # the name of each label that is a category, in order; or none
+
+
+class Outlined(NamedTuple):
+    label: int
+    polygons: list[Any]  # of shapely, with one for each piece
+    box: list[int]  # of the object's pixels: left, top, width and height
+    area: int  # in pixels
+    overlap: float  # of the polygons and the pixels, as intersection over union
+    errors: int
 
 
 class Annotated(NamedTuple):
     name: str
     height: int
     width: int
-    fits: dict[int, Fit]
-
-    def polygons(self) -> Iterator[tuple[int, Fit, Any]]:
-        """Each object's label, fit and polygon within the frame. An empty fit has none."""
-        for label, fit in self.fits.items():
-            shape = as_geometry(fit.vertices + 0.5)
-            if len(fit.vertices) < 3:
-                shape = shape.buffer(_THIN, cap_style="square")
-            if (fit.vertices % 1 == 0).all() and shape.equals(
-                shape.envelope
-            ):  # it is on pixels' centres
-                shape = shape.buffer(0.5, join_style="mitre")
-            inside = shape & shapely.box(0, 0, self.width, self.height)
-            if inside.area > 0:
-                yield label, fit, shapely.transform(inside, lambda xy: xy.round(6))
+    objects: list[Outlined]
 
 
 def _ring(polygon: Any) -> np.ndarray:
     return shapely.get_coordinates(polygon)[:-1]
 
 
-def as_coco(images: Sequence[Annotated]) -> dict[str, Any]:
-    found = ((n, *one) for n, image in enumerate(images, 1) for one in image.polygons())
+def _places(classes: Classes) -> dict[int, int]:
+    return {label: place for place, label in enumerate(classes)}
+
+
+def as_coco(images: Sequence[Annotated], classes: Classes) -> dict[str, Any]:
+    found = ((number, one) for number, image in enumerate(images, 1) for one in image.objects)
+    places, names = _places(classes), list(classes.values()) or ["object"]
     annotations = [
         {
             "id": number,
             "image_id": image,
-            "category_id": 1,
-            "segmentation": [_ring(polygon).ravel().tolist()],
-            "area": round(polygon.area, 3),
-            "bbox": [*polygon.bounds[:2], *np.ptp(_ring(polygon), axis=0).round(6).tolist()],
+            "category_id": 1 + places.get(one.label, 0),
+            "segmentation": [_ring(polygon).ravel().tolist() for polygon in one.polygons],
+            "area": one.area,
+            "bbox": one.box,
             "iscrowd": 0,
-            "label": label,
+            "label": one.label,
+            "iou": round(one.overlap, 4),
         }
-        for number, (image, label, _, polygon) in enumerate(found, 1)
+        for number, (image, one) in enumerate(found, 1)
     ]
     return {
         "info": {"description": "Polygons fitted to masks by planelearn"},
@@ -63,25 +59,30 @@ def as_coco(images: Sequence[Annotated]) -> dict[str, Any]:
             {"id": number, "file_name": one.name, "height": one.height, "width": one.width}
             for number, one in enumerate(images, 1)
         ],
-        "categories": [{"id": 1, "name": "object"}],
+        "categories": [{"id": number, "name": name} for number, name in enumerate(names, 1)],
         "annotations": annotations,
     }
 
 
-def as_yolo(image: Annotated) -> str:
-    """A line for each object: its class, then its corners as shares of the width and height."""
-    rings = (_ring(polygon) / (image.width, image.height) for *_, polygon in image.polygons())
-    return "".join(f"0 {' '.join(f'{value:.6f}' for value in ring.flat)}\n" for ring in rings)
+def as_yolo(image: Annotated, classes: Classes) -> str:
+    """A line for each polygon: its class, then its corners as shares of the width and height."""
+    lines, places = [], _places(classes)
+    for one in image.objects:
+        for shares in (_ring(polygon) / (image.width, image.height) for polygon in one.polygons):
+            corners = " ".join(f"{value:.6f}" for value in shares.flat)
+            lines.append(f"{places.get(one.label, 0)} {corners}\n")
+    return "".join(lines)
 
 
-def as_features(images: Sequence[Annotated]) -> dict[str, Any]:
+def as_features(images: Sequence[Annotated], classes: Classes) -> dict[str, Any]:
     features = [
         {
             "type": "Feature",
-            "geometry": as_geojson(polygon),
-            "properties": {"image": image.name, "label": label, "errors": fit.errors},
+            "geometry": as_geojson(shapely.union_all(one.polygons)),
+            "properties": {"image": image.name, "label": one.label, "errors": one.errors}
+            | {"iou": round(one.overlap, 4), "category": classes.get(one.label, "object")},
         }
         for image in images
-        for label, fit, polygon in image.polygons()
+        for one in image.objects
     ]
     return {"type": "FeatureCollection", "features": features}

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -16,6 +16,7 @@ _MAX_LABELS = 100_000
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "."}
 _NUMBER = re.compile(rf"[-+−]?[.,]?\d([\d.,]*\d)?\.?([eE][-+]?\d+)?{UNIT}?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_WITH_COMMA = re.compile(r"[-+−]?\d+,\d+")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _POSITIVE = {"1", "true", "t", "yes", "y", "positive", "pos", "+", "in", "inside", "on"}
 _NEGATIVE = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "out", "outside", "off"}
@@ -42,8 +43,20 @@ class CellReader:
         self.decimal = decimal
         self.named = set(map(_plain_label, named)) - {""}
         self.codes: dict[str, int] = {}
-        self.marks: set[str] = set()
-        self.doubtful = ""  # the first cell whose comma could also mark thousands
+        # The first cell with each mark, by whether that mark could also be one of thousands.
+        self.marks: dict[tuple[str, bool], str] = {}
+        self.has_commas_elsewhere = False
+
+    def notice(self, cells: Iterable[str]) -> None:
+        """Cells of columns that are not read still show which mark the file uses."""
+        numbers = (cell.strip() for cell in cells if _WITH_COMMA.fullmatch(cell.strip()))
+        self.has_commas_elsewhere = any(not _THOUSANDS.fullmatch(cell) for cell in numbers)
+
+    def _see(self, mark: str, cell: str, line: int, name: str) -> None:
+        text = cell.strip().replace("−", "-")
+        with_commas = text if mark == "," else text.translate(_SWAP_MARKS)
+        is_doubtful = _THOUSANDS.fullmatch(with_commas) is not None
+        self.marks.setdefault((mark, is_doubtful), f"line {line}, column {name}: {shown(cell)}")
 
     def labels(self, cells: pd.Series, name: str) -> Floats:
         """Each cell's place in `codes`."""
@@ -58,14 +71,18 @@ class CellReader:
     def numbers(self, cells: pd.Series, name: str) -> Floats:
         with suppress(ValueError):
             if self.decimal != "," and np.isfinite(values := cells.to_numpy(float)).all():
-                self.marks |= {"."} & set("".join(cells))
+                for line, cell in cells.items() if "." in "".join(cells) else ():
+                    if (".", False) in self.marks:
+                        break
+                    if "." in cell:
+                        self._see(".", cell, line, name)
                 return values
         return np.array([self._number(cell, line, name) for line, cell in cells.items()])
 
     def _number(self, cell: str, line: int, name: str) -> float:
         text = cell.replace("−", "-")
         if "." in text:
-            self.marks.add(".")
+            self._see(".", cell, line, name)
         if self.decimal == ",":
             text = text.translate(_SWAP_MARKS)
         if "," in text:
@@ -74,10 +91,7 @@ class CellReader:
                 text = text.replace(",", "")
             elif self.decimal is None:
                 text = text.replace(",", ".")
-                if not grouped:
-                    self.marks.add(",")
-                elif not self.doubtful:
-                    self.doubtful = f"line {line}, column {name}: {shown(cell)}"
+                self._see(",", cell, line, name)
         try:
             if math.isfinite(value := float(text)):
                 return value
@@ -94,10 +108,22 @@ class CellReader:
         is_binary = others <= _POSITIVE | _NEGATIVE and others & _POSITIVE and others & _NEGATIVE
         return NONE in self.codes and "none" not in self.named and bool(is_binary)
 
-    def check_commas(self) -> None:
-        if self.doubtful and self.marks != {","}:
-            cause = "could have a decimal comma or a thousands mark"
-            raise ValueError(f"{self.doubtful} {cause}; give --decimal , or --decimal .")
+    def check_marks(self) -> None:
+        """One file has one decimal mark."""
+        point, comma = (self.marks.get((mark, False)) for mark in ".,")
+        maybe_point, maybe_comma = (self.marks.get((mark, True)) for mark in ".,")
+        advice = "give --decimal , or --decimal ."
+        if self.decimal:
+            return
+        if point and comma:
+            raise ValueError(f"{point} and {comma} have different decimal marks; {advice}")
+        if maybe_comma and not comma:
+            raise ValueError(
+                f"{maybe_comma} could have a decimal comma or a thousands mark; {advice}"
+            )
+        if maybe_point and not point and (comma or self.has_commas_elsewhere):
+            cause = "could have a thousands mark, as other numbers have decimal commas"
+            raise ValueError(f"{maybe_point} {cause}; {advice}")
 
 
 def _plain_label(text: str) -> str:

@@ -128,7 +128,8 @@ def _read(
         parts.append(pd.DataFrame(values, block.index))
         if copy:
             copy(block.to_numpy().tolist())
-    reader.check_commas()
+    reader.notice(cell for row in table.first for cell in row)
+    reader.check_marks()
     rows, labels = pd.concat(parts), list(reader.codes)
     if reader.none_is_missing():
         none = labels.index(NONE)

@@ -1,13 +1,136 @@
-"""Read the events of a flow cytometry file as the columns of a table."""
+"""Read the events of a flow cytometry file as the columns of a table.
 
+FlowIO decodes the stored values. They are scaled here, as the standard asks and as flowCore does:
+$PnE undoes a logarithmic amplifier of integers alone, and $PnG the gain of a linear one.
+"""
+
+import re
 import struct
+import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from planelearn.geometry.types import Floats
+from planelearn.io.cells import shown
 from planelearn.io.columns import LABEL, Columns, choose_columns
-from planelearn.limits import MAX_BYTES, MAX_EXAMPLES, TooLargeError
+from planelearn.limits import MAX_BYTES, MAX_EXAMPLES
+
+Keywords = Mapping[str, str]  # in lower case, and without the $
+
+_BITS = {"I": (8, 16, 32), "F": (32,), "D": (64,)}  # that FlowIO reads, by $DATATYPE
+_BYTE_ORDERS = "1,2,3,4", "1,2", "4,3,2,1", "2,1"
+_DAMAGED = "it is damaged or cut short, or its layout is not that of FCS 2.0, 3.0 or 3.1"
+
+
+class _Refusal(Exception):
+    """Its message is in plain words."""
+
+
+def is_fcs(path: str) -> bool:
+    """By its first bytes. A pipe is not looked into, as that would use them up."""
+    if path == "-" or not Path(path).is_file():
+        return False
+    with open(path, "rb") as file:
+        return re.fullmatch(rb"FCS\d\.\d {4}", file.read(10)) is not None
+
+
+def _data_bytes(text: Keywords) -> int:
+    """It refuses what FlowIO would fail on, or misread."""
+    kind, channels = text["datatype"].upper(), range(1, int(text["par"]) + 1)
+    if text["mode"].strip().upper() != "L":
+        raise _Refusal("it holds histograms, and no list of events")
+    if kind not in _BITS or any(text.get(f"p{n}datatype", kind) != kind for n in channels):
+        raise _Refusal("its values are text, or of several types; export them as floats")
+    bits = [int(text[f"p{n}b"]) if kind == "I" else _BITS[kind][0] for n in channels]
+    if odd := set(bits) - set(_BITS[kind]):
+        raise _Refusal(f"it has values of {min(odd)} bits, and only 8, 16 and 32 are read")
+    if text["byteord"] not in _BYTE_ORDERS:
+        raise _Refusal(f"its byte order, {text['byteord']}, is not supported")
+    if not 0 < (events := int(text["tot"])) <= MAX_EXAMPLES:
+        raise _Refusal(f"it has {events:,} events, and needs 1 to {MAX_EXAMPLES:,}")
+    return events * sum(bits) // 8
+
+
+def _stored_values(flowio: Any, path: str) -> tuple[Keywords, Floats]:
+    """Of the first data set. Instruments often put the data's end one byte too far."""
+    if Path(path).stat().st_size > MAX_BYTES / 2:
+        raise _Refusal(f"it is too large; the limit is {MAX_BYTES // 2**31} GiB")
+    lenient = {"nextdata_offset": 0, "ignore_offset_error": True, "ignore_offset_discrepancy": True}
+    head = flowio.FlowData(path, only_text=True, use_header_offsets=True, **lenient)
+    text, size = head.text, _data_bytes(head.text)
+    in_header = head.header["data_start"], head.header["data_stop"]
+    in_text = int(text.get("begindata", 0)), int(text.get("enddata", 0))
+    fitting = [span for span in (in_header, in_text) if span[1] - span[0] in (size - 1, size)]
+    if len({start for start, _ in fitting}) > 1:
+        raise _Refusal("its header and its keywords disagree on where the events begin")
+    with warnings.catch_warnings(action="ignore"):
+        by_header = in_header in fitting or not in_text[0]
+        events = flowio.FlowData(path, use_header_offsets=by_header, **lenient).events
+    rows, columns = head.event_count, head.channel_count
+    return text, np.array(events, np.float64)[: rows * columns].reshape(rows, columns)
+
+
+def _scale(text: Keywords, events: Floats) -> None:
+    for number, values in enumerate(events.T, 1):
+        decades, start = map(float, text.get(f"p{number}e", "0,0").split(","))
+        if text.get(f"p{number}n", "").strip().casefold() == "time":
+            values *= float(text.get("timestep", "").strip() or 1)
+        elif decades > 0 and text["datatype"].upper() == "I":
+            values[:] = 10 ** (decades * values / float(text[f"p{number}r"])) * (start or 1)
+        else:
+            values /= float(text.get(f"p{number}g", 1)) or 1
+
+
+def _has_spillover(text: Keywords) -> bool:
+    """A matrix is its size, perhaps the names, and then its entries. The identity does nothing."""
+    for cells in (text[key].split(",") for key in ("spillover", "spill", "comp") if key in text):
+        size = int(cells[0]) if cells[0].strip().isdecimal() else 0
+        entries = cells[len(cells) - size * size :]
+        off_diagonal = (one for place, one in enumerate(entries) if place % (size + 1))
+        if any(re.search(r"[1-9]", one.lower().partition("e")[0]) for one in off_diagonal):
+            return True
+    return False
+
+
+def _events(path: str) -> tuple[Keywords, Floats]:
+    try:
+        import flowio
+    except ImportError:
+        raise ImportError("FCS files need FlowIO; install the extra `fcs`") from None
+    try:
+        text, events = _stored_values(flowio, path)
+        _scale(text, events)
+        if int(text.get("nextdata", 0)):
+            warnings.warn(f"{path} has several data sets, and the first is read", stacklevel=1)
+        if _has_spillover(text):
+            note = "has a spillover matrix, which is not applied: the values are not compensated"
+            warnings.warn(f"{path} {note}", stacklevel=1)
+        return text, events
+    except _Refusal as refusal:
+        cause = str(refusal)
+    except KeyError as error:
+        cause = f"it lacks the keyword ${str(error.args[0]).upper()}"
+    except (flowio.exceptions.FlowIOException, ValueError, IndexError, EOFError, struct.error):
+        cause = _DAMAGED
+    raise ValueError(f"{path} cannot be read as an FCS file: {cause}")
+
+
+def _channel(name: str | None, channels: list[str], markers: list[str]) -> str | None:
+    """The channel's own name for one that may be a marker's."""
+    wanted = (name or "").strip().casefold()
+    if not wanted or wanted in map(str.casefold, channels):
+        return name
+    found = [
+        own for own, marker in zip(channels, markers, strict=True) if marker.casefold() == wanted
+    ]
+    if len(found) > 1:
+        raise ValueError(
+            f"the marker {shown(str(name))} is on the channels {shown(*found)}; name one"
+        )
+    return found[0] if found else name
 
 
 def read_events(
@@ -17,28 +140,12 @@ def read_events(
     every_number: bool = False,
     copy: Callable[[list[list[str]]], object] | None = None,
 ) -> Columns:
-    """As `read_columns`. A channel goes by its own name or its marker's. Gains are undone."""
-    try:
-        import flowio
-    except ImportError:
-        raise ImportError("FCS files need FlowIO; install the extra `fcs`") from None
-    if Path(path).stat().st_size > MAX_BYTES / 2:
-        raise TooLargeError(f"{path} is too large; the limit is {MAX_BYTES // 2**31} GiB")
-    try:
-        data = flowio.FlowData(path)
-        events, header = data.as_array(), list(data.pnn_labels)
-    except (
-        flowio.exceptions.FlowIOException,
-        ValueError,
-        LookupError,
-        EOFError,
-        struct.error,
-    ) as e:
-        raise ValueError(f"{path} is not an FCS file that can be read: {e}") from None
-    if not 0 < len(events) <= MAX_EXAMPLES:
-        raise ValueError(f"{path} has {len(events):,} events; it needs 1 to {MAX_EXAMPLES:,}")
-    own = dict(zip(map(str.casefold, [*data.pns_labels, *header]), 2 * header, strict=True))
-    asked = {role: name and own.get(name.casefold(), name) for role, name in wanted.items()}
+    """As `read_columns`. A channel goes by its own name, its marker's, or its number."""
+    text, events = _events(path)
+    numbers = range(1, events.shape[1] + 1)
+    header = [text.get(f"p{n}n", "").strip() or str(n) for n in numbers]
+    markers = [text.get(f"p{n}s", "").strip() for n in numbers]
+    asked = {role: _channel(name, header, markers) for role, name in wanted.items()}
     chosen = choose_columns(header, asked, [list(map(str, events[0]))], spare=0)
     if every_number:
         chosen |= {f"#{i}": i for i in range(len(header)) if i not in chosen.values()}
@@ -52,11 +159,9 @@ def read_events(
         kinds, values[LABEL] = np.unique(values[LABEL], return_inverse=True)
         labels = [f"{kind:g}" for kind in kinds]
     # A marker may move between channels, so it names its column, unless the channel was asked for.
-    markers = [one if one and data.pns_labels.count(one) == 1 else "" for one in data.pns_labels]
-    names = {
-        role: header[i]
-        if (wanted.get(role) or "").casefold() == header[i].casefold()
-        else markers[i] or header[i]
-        for role, i in chosen.items()
-    }
+    every_name, names = [name.casefold() for name in (*header, *markers)], {}
+    for role, i in chosen.items():
+        is_asked = (wanted.get(role) or "").casefold() == header[i].casefold()
+        is_unique = markers[i] and every_name.count(markers[i].casefold()) == 1
+        names[role] = markers[i] if is_unique and not is_asked else header[i]
     return Columns(values, names, header, labels, complete, 1 + np.flatnonzero(complete))

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
-from planelearn.files import replacing
+from planelearn.files import printable, replacing
 
 GREY = "#777777"
 SERIES_COLOURS = (
@@ -37,7 +37,7 @@ _STYLE = ["default", _SETTINGS]  # the user's matplotlibrc has no say
 
 def as_label(text: str) -> str:
     """Short enough to fit, and not read as mathematics."""
-    return (text if len(text) <= 32 else "…" + text[-31:]).replace("$", r"\$")
+    return printable(text if len(text) <= 32 else "…" + text[-31:]).replace("$", r"\$")
 
 
 def panels(
@@ -154,7 +154,7 @@ def captioned(
 ) -> Figure:
     figure = draw()
     if title:
-        figure.suptitle(title, parse_math=False)
+        figure.suptitle("\n".join(map(printable, title.split("\n"))), parse_math=False)
     if inches:
         figure.set_size_inches(inches)
     return figure

@@ -32,6 +32,7 @@ class _Picture(NamedTuple):
     brightness: np.ndarray
     alpha: np.ndarray | None
     void: Booleans
+    has_colours: bool  # whether that is what the codes are
 
 
 def _note(path: File, text: str) -> None:
@@ -54,9 +55,10 @@ def _picture(path: File, ignore: Ignored) -> _Picture:
     bands, palette, no_data = read_raster(path)
     colours = bands if palette is None else palette.take(bands[..., 0], axis=0, mode="clip")
     codes, brightness = _codes_and_brightness(colours)
+    has_colours = codes is not brightness
     # An index is a label only where index 0 can be the background, as in Pascal VOC.
     if palette is not None and (not palette[0, :3].any() or not palette[0, 3] or codes.all()):
-        codes = bands[..., 0]
+        codes, has_colours = bands[..., 0], False
         brightness = codes if np.ptp(brightness) == 0 else brightness
     void = np.isnan(brightness)
     for value in ignored:
@@ -77,7 +79,7 @@ def _picture(path: File, ignore: Ignored) -> _Picture:
         row, column = np.argwhere(infinite)[0]
         raise ValueError(f"{path}: the pixel at x = {column}, y = {row} is {codes[row, column]}")
     alpha = colours[..., -1] if colours.shape[2] in (2, 4) else None
-    return _Picture(codes, brightness, alpha, void)
+    return _Picture(codes, brightness, alpha, void, has_colours)
 
 
 def _blocks(image: np.ndarray) -> list[np.ndarray]:
@@ -97,7 +99,7 @@ def _range_without_specks(levels: np.ndarray, void: Booleans) -> tuple[float, fl
 
 
 def _alpha_is_the_mask(path: File, picture: _Picture) -> bool:
-    _, brightness, alpha, void = picture
+    _, brightness, alpha, void, _ = picture
     if alpha is None or np.ptp(alpha[~void]) == 0:
         return False
     if np.ptp(brightness[~void]) == 0:
@@ -182,10 +184,21 @@ def read_mask(
 
 def read_labels(path: File, ignore: Ignored = None) -> np.ndarray:
     """Grey values, palette indices, or colours as 0xRRGGBB. Black and transparent pixels are 0."""
-    codes, brightness, alpha, void = _picture(path, ignore)
+    return _labels(path, _picture(path, ignore))
+
+
+def label_names(path: File, ignore: Ignored = None) -> dict[int, str]:
+    """For each non-zero value of `read_labels`: that number, or a colour such as #fa0000."""
+    picture = _picture(path, ignore)
+    values = np.unique(np.ma.filled(_labels(path, picture), 0)).astype(np.int64).tolist()
+    return {one: f"#{one:06x}" if picture.has_colours else str(one) for one in values if one}
+
+
+def _labels(path: File, picture: _Picture) -> np.ndarray:
+    codes, brightness, alpha, void, _ = picture
     if alpha is not None and alpha.any():
-        is_cut_out = np.ptp(codes) == 0 and np.ptp(alpha) > 0
-        codes = (alpha > 0) * (codes.max() or 1 if is_cut_out else codes)
+        is_cut_out = not alpha.all() and not codes[alpha > 0].any()  # a black object
+        codes = (alpha > 0) * (1 if is_cut_out else codes)
     if not (is_zero := codes == 0)[~void].any():
         void = void & ~is_zero  # objects need a background, even one that is marked as no data
     values = np.unique(codes[~void]).tolist()

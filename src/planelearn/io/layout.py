@@ -35,17 +35,19 @@ def _is_comment(cells: list[str]) -> bool:
     return cells[0].lstrip().startswith("#")
 
 
-def is_numeric(cells: list[str]) -> bool:
-    return sum(map(is_number, cells)) >= 2
+def is_numeric(cells: list[str], fewest: int = 2) -> bool:
+    return sum(map(is_number, cells)) >= fewest and len(cells) > 1
 
 
-def _numeric_rows(rows: Iterable[list[str]]) -> list[list[str]]:
-    return [cells for cells in rows if is_numeric(cells) and not _is_comment(cells)]
+def _numeric_rows(rows: Iterable[list[str]], fewest: int) -> list[list[str]]:
+    return [cells for cells in rows if is_numeric(cells, fewest) and not _is_comment(cells)]
 
 
-def _find_separator(head: list[str]) -> str:
+def _find_separator(head: list[str], fewest: int) -> str:
     """The one that parts off the most numbers. Whitespace comes last, as it also parts names."""
-    rows = {mark: _numeric_rows(cells_of(text, mark) for text in head) for mark in "\t;,| "}
+    rows = {
+        mark: _numeric_rows((cells_of(text, mark) for text in head), fewest) for mark in "\t;,| "
+    }
     best = max("\t;,|", key=lambda mark: sum(map(is_number, chain(*rows[mark]))))
     words = (cell.split() for cell in chain(*rows[best]))
     numbers_share_a_cell = any(len(cell) > 1 and all(map(is_number, cell)) for cell in words)
@@ -86,12 +88,17 @@ def _rows(head: list[str], separator: str) -> list[Row]:
     return [(line, cells) for line, cells in rows if "".join(cells).strip()]
 
 
-def find_layout(head: list[str], expected: set[str]) -> Layout:
-    """`expected` names, in lower case, tell a header from a title."""
-    separator = _find_separator(head)
+def find_layout(head: list[str], expected: set[str], fewest: int = 2) -> Layout:
+    """`expected` names, in lower case, tell a header from a title.
+
+    A row of data holds two numbers. Only if there is no such row are `fewest` enough.
+    """
+    rows = (cells_of(text, mark) for mark in "\t;,| " for text in head)
+    fewest = 2 if _numeric_rows(rows, 2) else fewest
+    separator = _find_separator(head, fewest)
     top = _rows(head, separator)
-    if not (numeric := _numeric_rows(cells for _, cells in top)):
-        numeric = _numeric_rows(cells_of(text, separator) for text in head)
+    if not (numeric := _numeric_rows((cells for _, cells in top), fewest)):
+        numeric = _numeric_rows((cells_of(text, separator) for text in head), fewest)
         cause = "a quote is not closed" if numeric else "no row near the top holds two numbers"
         raise ValueError(cause if top else "it is empty")
     width = mode(map(len, reversed(numeric)))

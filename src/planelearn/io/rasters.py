@@ -4,7 +4,7 @@ import os
 import struct
 import warnings
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import ExifTags, Image
@@ -57,17 +57,30 @@ def _from_npy(path: Path) -> Raster:
     return Raster(np.array(bands))
 
 
+def _full_images(file: Any) -> list[Any]:
+    """A TIFF's pages, without its thumbnails, transparency masks and pages that hold no pixels."""
+    pages = [page.aspage() for page in file.pages]
+    pages += [child.aspage() for page in pages for child in page.pages or ()]
+    images = [page for page in pages if page.shape and page.size] or pages[:1]
+    full = [
+        page for page in images if not (page.is_reduced or page.is_mask or page.photometric == 4)
+    ]
+    return full or [max(images, key=lambda page: page.size)]
+
+
 def _from_tiff(path: Path) -> Raster:
     import tifffile
 
     kinds = tifffile.PHOTOMETRIC
     with tifffile.TiffFile(path) as file:
-        page = file.pages.first
-        pages = sum(not one.aspage().is_reduced for one in file.pages)
-        pages = max(pages, page.imagedepth, file.series[0].size // page.size)
+        page, *others = _full_images(file)
+        stacks = (
+            one.size // page.size for one in file.series if one.keyframe.offset == page.offset
+        )
+        pages = max(1 + len(others), page.imagedepth, *stacks)
         _check(page.imagelength, page.imagewidth, pages, page.samplesperpixel)
         if page.photometric not in (kinds.MINISWHITE, kinds.MINISBLACK, kinds.RGB, kinds.PALETTE):
-            return _from_picture(path)
+            return _from_picture(path, page.treeindex[0])
         spare = page.samplesperpixel - (3 if page.photometric == kinds.RGB else 1)
         if spare > 1 or (spare and not any(page.extrasamples)):  # an alpha band says that it is one
             raise _Unsuitable(f"has {page.samplesperpixel} bands; save the one to fit on its own")
@@ -87,9 +100,19 @@ def _from_tiff(path: Path) -> Raster:
         return Raster(values, palette, None if no_data is None else float(no_data))
 
 
-def _from_picture(path: Path) -> Raster:
+def _largest_stored(image: Any) -> int | None:
+    """Pillow stretches grey values that have fewer bits than its own modes. This is their top."""
+    arguments = np.ravel(np.array(image.tile[0][3], object)).tolist() if image.tile else [None]
+    if image.format == "PPM" and image.tile[0][0] != "raw" and image.mode != "1":
+        return int(arguments[-1])
+    return {"L;2": 3, "L;4": 15}.get(arguments[0]) if image.format == "PNG" else None
+
+
+def _from_picture(path: Path, tiff_page: int | None = None) -> Raster:
     with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
-        _check(image.height, image.width, getattr(image, "n_frames", 1))
+        image.seek(tiff_page or 0)
+        _check(image.height, image.width, getattr(image, "n_frames", 1) if tiff_page is None else 1)
+        largest = _largest_stored(image)
         image.load()  # which turns a TIFF upright, and drops its tag
         values, palette = np.asarray(image), None
         if image.mode == "P":
@@ -101,7 +124,14 @@ def _from_picture(path: Path) -> Raster:
 
             values = imagecodecs.png_decode(path.read_bytes())
         elif values.ndim == 3:
-            values = np.asarray(image.convert("RGBA"))
+            values = np.asarray(image if largest else image.convert("RGBA"))
+        if largest:
+            full = 255 if values.dtype == np.uint8 else 65535
+            values = np.rint(values * (largest / full)).astype(values.dtype)
+        if palette is None and values.ndim == 2 and "transparency" in image.info:
+            clear = image.info["transparency"]
+            is_clear = values == (clear > 0 if image.mode == "1" else clear)
+            values = np.dstack([values, np.where(is_clear, np.uint8(0), np.uint8(255))])
         return Raster(_upright(values, image.getexif().get(ExifTags.Base.Orientation, 1)), palette)
 
 

@@ -15,6 +15,7 @@ from planelearn.geometry.types import Points
 from planelearn.learning.result import FORMAT, FORMAT_VERSION, Fit
 
 _LARGEST_FILE = 100e6
+_LARGEST_VALUE = 1e150  # a product of two must not overflow
 # Format 1 may lack these.
 _LATER_FIELDS = dict.fromkeys(
     ("guarantee", "basis", "lower_bound", "excess_bound", "scale", "parts", "extent")
@@ -39,15 +40,15 @@ def load(path: str | os.PathLike[str]) -> Fit:
                 f"its format version, {record['format_version']}, needs a newer planelearn"
             )
         return _from_record(record)
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
+    except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise ValueError(f"{path} is not a saved fit that can be read: {cause}") from None
 
 
 def _points(values: Any) -> Points:
     points = np.array(values, np.float64) if values != [] else np.empty((0, 2))
-    if points.ndim != 2 or points.shape[1] != 2 or not np.isfinite(points).all():
-        raise ValueError("its points are not pairs of finite numbers")
+    if points.ndim != 2 or points.shape[1] != 2 or not (np.abs(points) < _LARGEST_VALUE).all():
+        raise ValueError("its points are not pairs of numbers of a usable size")
     return points
 
 
@@ -62,6 +63,8 @@ def _part(vertices: Any, cut: Any, boundary: Any) -> Part:
 
 
 def _from_record(record: dict[str, Any]) -> Fit:
+    if record["format_version"] > 1 and not any([record["scale"], record["parts"]]):
+        raise ValueError("it is of format 2, but has lost its scale or parts")
     record = _LATER_FIELDS | record
     values = {field.name: record[field.name] for field in fields(Fit)}
     names = "vertices", "complement", "boundary"

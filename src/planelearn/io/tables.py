@@ -62,10 +62,10 @@ class Table(NamedTuple):
         return (self.header[place] if self.header else "") or str(place + 1)
 
 
-def read_table(lines: Iterator[str], expected: set[str]) -> Table:
-    """`expected` names, in lower case, tell a header from a title."""
+def read_table(lines: Iterator[str], expected: set[str], fewest: int = 2) -> Table:
+    """`expected` and `fewest` are as for `find_layout`."""
     head = list(islice(lines, HEAD_LINES))
-    layout = find_layout(head, expected)
+    layout = find_layout(head, expected, fewest)
     blocks = _blocks(chain(head[layout.start - 1 :], lines), layout)
     first = next(blocks)
     return Table(layout.header, first[:HEAD_LINES].to_numpy().tolist(), chain([first], blocks))

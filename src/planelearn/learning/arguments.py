@@ -49,9 +49,20 @@ def column_names(points: Any) -> tuple[str, str] | None:
     return (names[0], names[1]) if is_named else None
 
 
+def is_longitude(name: Any) -> bool:
+    return str(name).casefold().endswith(("lon", "long", "lng", "longitude"))
+
+
 def in_named_order(points: Any, names: tuple[str, str] | None) -> Any:
-    """A data frame's columns of these names, in any letter case. Other input goes by position."""
-    there = list(getattr(points, "columns", ()))
+    """A data frame's columns of these names, in any letter case. Other input goes by position.
+
+    Names that are numbers give places, from 1, in a wider table that has no names of its own.
+    """
+    there, shape = list(getattr(points, "columns", ())), getattr(points, "shape", ())
+    if names and all(map(str.isdecimal, names)) and not any(isinstance(one, str) for one in there):
+        places = [int(name) - 1 for name in names]
+        if len(shape) == 2 and shape[1] > max(2, *places):
+            return np.asarray(points)[:, places]
     found = [
         [one for one in there if one == name]
         or [

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
 
+from planelearn.files import printable
 from planelearn.geometry.halfplane import heights
 from planelearn.geometry.scales import parse_scale, to_raw
 from planelearn.geometry.types import Booleans, Points
@@ -39,7 +40,9 @@ def _draw_band(axes: Axes, band: Sequence[Fit], colour: Any) -> None:
     ticks = np.linspace(0, 1, _BAND_GRID)
     screen = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
     grid = (axes.transScale + axes.transLimits).inverted().transform(screen)
-    share = np.mean([fit.predict(grid) for fit in band], axis=0).reshape(_BAND_GRID, -1)
+    share = np.mean([replace(fit, extent=None).predict(grid) for fit in band], axis=0).reshape(
+        _BAND_GRID, -1
+    )
     x, y = grid.T.reshape(2, _BAND_GRID, -1)
     axes.contourf(x, y, share, [0.049, 0.951], colors=[colour], alpha=0.25)
     axes.fill([], [], color=colour, alpha=0.25, lw=0, label="5% to 95% of refits")
@@ -99,5 +102,5 @@ def draw_fit(
     draw_outline(axes, fit, **style)
     for axis, name in zip((axes.xaxis, axes.yaxis), fit.columns or "xy", strict=True):
         if not axis.get_label_text():
-            axis.set_label_text(name, parse_math=False)
+            axis.set_label_text(printable(name), parse_math=False)
     return axes

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from planelearn.compiled.meter import clock
 from planelearn.compiled.progress import tracked
+from planelearn.geometry.pieces import pieces_of
 from planelearn.geometry.polygon import convex_hull
 from planelearn.geometry.reshaping import area
 from planelearn.geometry.types import Booleans, Integers, Points
-from planelearn.learning.arguments import Pixels, as_image, as_mask
+from planelearn.learning.arguments import Pixels, as_image, as_mask, as_seconds
 from planelearn.learning.fitting import fit
 from planelearn.learning.result import Fit
 from planelearn.limits import SMALL_SAMPLE
@@ -82,7 +84,8 @@ def fit_objects(
     Each is fitted in a window round its object, in which all other pixels are negative. The window
     holds the whole polygon, so `errors` is the same as on the whole image. With more than
     three objects, a k-gon's default method is "quick". Unless a method or gap is given, a polygon
-    that would grow a spike off the frame is fitted as if the pixels out there were negative.
+    that would grow a spike off the frame is fitted as if the pixels out there were negative, and
+    stray specks of a label do not widen its window. A time_limit is for all the objects together.
 
     components: the objects are the connected parts of what is not zero, numbered from 1. Pixels
         that meet at a corner are connected.
@@ -90,34 +93,48 @@ def fit_objects(
     >>> {label: one.errors for label, one in planelearn.fit_objects([[7, 7, 0, 9]]).items()}
     {7: 0, 9: 0}
     """
-    from scipy.ndimage import find_objects, label  # slow to load, and needed only here
+    from scipy.ndimage import find_objects  # slow to load, and needed only here
 
     image, _ = pixels = as_image(labels)
     if components:
-        image, _ = pixels = pixels._replace(values=label(image, np.ones((3, 3)))[0])
+        image, _ = pixels = pixels._replace(values=pieces_of(image != 0).image)
     if not (image == np.round(image)).all():
         raise ValueError("object labels must be whole numbers")
     if any(map(options.get, ("complement", "scale"))) or options.get("sample_weight") is not None:
         raise ValueError("objects are fitted without complement, scale or sample weights")
-    values, numbers = np.unique(image, return_inverse=True)
+    pieces = pieces_of(image)
+    values, owners = np.unique(pieces.labels, return_inverse=True)
     if len(values) > _MOST_OBJECTS:
         raise ValueError(f"the image has {len(values):,} labels; the limit is {_MOST_OBJECTS:,}")
-    boxes = zip(values.tolist(), find_objects(numbers.reshape(image.shape) + 1), strict=True)
-    objects = [(value, box) for value, box in boxes if value != 0]
-    if len(objects) == 1 and (pieces := label(image, np.ones((3, 3)))[1]) > 1:
-        hint = f"the one object is in {pieces:,} pieces; --components fits each of them"
+    if len(values) == 1 < len(owners):
+        hint = f"the one object is in {len(owners):,} pieces; --components fits each of them"
         warnings.warn(f"{hint} (components=True in Python)", stacklevel=2)
     may_trade = options.get("objective", "error") == "error" and all(
         options.get(key) is None for key in ("method", "gap", "time_limit", "class_weight")
     )
-    options = _for_much_work(shape, options) if len(objects) > _FEW_OBJECTS else options
-    fits = {}
-    for value, box in tracked("objects", objects):
-        found = _fit_object(pixels, value, box, shape, options)
+    boxes = find_objects(pieces.painted((1 + owners) * ~(pieces.are_specks() & may_trade)))
+    areas, fits = np.bincount(owners, pieces.areas).astype(int).tolist(), {}
+    options = _for_much_work(shape, options) if len(values) > _FEW_OBJECTS else options
+    limit = options.get("time_limit")
+    deadline = None if limit is None else clock() + as_seconds(limit)
+    for number in tracked("objects", range(len(values))):
+        value, box = int(values[number]), boxes[number]
+        if deadline is not None:  # an equal share of what is left
+            options["time_limit"] = max((deadline - clock()) / (len(values) - number), 1e-9)
+        found, seen = _fit_object(pixels, value, box, shape, options)
         if may_trade and _has_spike(found, image[box] == value):
-            found = _fit_inside(pixels, value, box, found, options)
-        fits[int(value)] = found
+            found, seen = _fit_inside(pixels, value, box, found, options) or (found, seen)
+        fits[value] = _with_specks(found, areas[number] - seen)
     return fits
+
+
+def _with_specks(found: Fit, missed: int) -> Fit:
+    """Those outside the window are errors too."""
+    if not missed:
+        return found
+    errors, examples = found.errors + missed, found.examples + missed
+    counts: dict[str, Any] = {"errors": errors, "examples": examples, "score": errors / examples}
+    return replace(found, **counts, optimal=False, lower_bound=0.0)
 
 
 def _has_spike(found: Fit, inside: Booleans) -> bool:
@@ -142,22 +159,26 @@ def _object_in(pixels: Pixels, value: int, low: Integers, high: Integers) -> Pix
 
 def _fit_object(
     pixels: Pixels, value: int, box: tuple[slice, slice], shape: str, options: dict[str, Any]
-) -> Fit:
+) -> tuple[Fit, int]:
+    """With the number of the object's pixels in its window."""
     end, margin = np.array(pixels.values.shape) - 1, 1
     while True:
         low, high = np.clip(_window_round(box, margin), 0, end)
-        result = _fit_window(_object_in(pixels, value, low, high), low, shape, options)
+        window, started = _object_in(pixels, value, low, high), clock()
+        result = _fit_window(window, low, shape, options)
         corners = result.vertices[:, ::-1]
         spills = ((corners < low) & (low > 0)) | ((corners > high) & (high < end))
         is_whole = not low.any() and (high == end).all()
         if is_whole or not (spills.any() or result.boundary is not None):
-            return result
+            return result, int(window.values.sum())
         margin *= 3
+        if limit := options.get("time_limit"):
+            options = options | {"time_limit": max(limit - (clock() - started), 1e-9)}
 
 
 def _fit_inside(
     pixels: Pixels, value: int, box: tuple[slice, slice], spiky: Fit, options: dict[str, Any]
-) -> Fit:
+) -> tuple[Fit, int] | None:
     """With negative pixels beyond the frame, which then count as no errors."""
     wanted = np.array(_window_round(box, 2))
     low, high = np.clip(wanted, 0, np.array(pixels.values.shape) - 1)
@@ -165,13 +186,9 @@ def _fit_inside(
     padded = Pixels(np.pad(window.values, np.c_[low - wanted[0], wanted[1] - high]), None)
     found = _fit_window(padded, wanted[0], spiky.shape, options)
     if len(found.vertices) == 0:
-        return spiky
+        return None
     centres, labels = pixel_examples(window, low)
-    errors = int((found.predict(centres) != labels).sum())
-    return replace(
-        spiky,
-        vertices=found.vertices,
-        errors=errors,
-        score=errors / spiky.examples,
-        optimal=spiky.optimal and errors <= spiky.errors,
-    )
+    errors = int((found.region.holds(centres) != labels).sum())
+    is_optimal, score = spiky.optimal and errors <= spiky.errors, errors / spiky.examples
+    inside = replace(spiky, vertices=found.vertices, errors=errors, score=score, optimal=is_optimal)
+    return inside, int(labels.sum())

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -14,13 +15,14 @@ from planelearn.files import write_text
 from planelearn.geometry.region import Part, Region, painted
 from planelearn.geometry.scales import Scales, to_raw, to_scaled
 from planelearn.geometry.types import Booleans, Points
-from planelearn.learning.arguments import as_points, in_named_order
+from planelearn.learning.arguments import as_points, in_named_order, is_longitude
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 FORMAT = "planelearn-fit"
 FORMAT_VERSION = 2  # only for a fit with a scale or parts, which a reader of 1 would misread
+_FEWEST_TO_CHECK, _MOST_TO_CHECK, _NEARLY_ALL = 5, 10_007, 0.9
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -100,12 +102,14 @@ class Fit:
     def predict(self, points: ArrayLike) -> Booleans:
         """Which points are predicted positive. The boundary belongs to the region.
 
-        A data frame's columns are found by name, if the fit has `columns`.
+        A data frame's columns are found by name, if the fit has `columns`. It warns if nearly all
+        the points are outside the range of the fit's own examples.
 
         >>> planelearn.fit([[0, 0], [4, 0], [0, 4]], [1, 1, 1]).predict([[2, 2], [3, 3]]).tolist()
         [True, False]
         """
         scaled = to_scaled(as_points(in_named_order(points, self.columns)), self.scale)
+        _check_range(self, scaled)
         return painted(self.parts, scaled) if self.parts else self.region.holds(scaled)
 
     def plot(
@@ -141,6 +145,19 @@ class Fit:
         write_text(Path(path), json.dumps(as_record(self)) + "\n")
 
 
+def _check_range(fit: Fit, scaled: Points) -> None:
+    if fit.extent is None or len(scaled) < _FEWEST_TO_CHECK:
+        return
+    some = scaled[:: 1 + len(scaled) // _MOST_TO_CHECK]
+    if ((some < fit.extent[0]) | (some > fit.extent[1])).any(axis=1).mean() >= _NEARLY_ALL:
+        (x_low, y_low), (x_high, y_high) = to_raw(fit.extent, fit.scale)
+        warnings.warn(
+            f"nearly all of these points are outside the range that the fit saw (x from {x_low:g} "
+            f"to {x_high:g}, y from {y_low:g} to {y_high:g}); are they in the same units?",
+            stacklevel=3,
+        )
+
+
 def extent_of(points: Points) -> Points:
     return np.array([[end(axis) for axis in points.T] for end in (np.min, np.max)])
 
@@ -162,8 +179,13 @@ def outline(fit: Fit, frame: Points | None = None) -> Any:
         marks = marks if len(marks) else np.zeros((1, 2))
         frame = outlines.frame_around(np.r_[marks, 2 * marks - marks.mean(axis=0)])
     if fit.parts:
-        return outlines.in_raw_units(outlines.outline_of_parts(fit.parts, frame), fit.scale)
-    return outlines.in_raw_units(outlines.outline_of(fit.region, frame), fit.scale)
+        shape = outlines.in_raw_units(outlines.outline_of_parts(fit.parts, frame), fit.scale)
+    else:
+        shape = outlines.in_raw_units(outlines.outline_of(fit.region, frame), fit.scale)
+    longitudes = [is_longitude(name) for name in fit.columns or ()]
+    if longitudes.count(True) == 1 and fit.extent is not None:
+        return outlines.on_globe(shape, to_raw(fit.extent, fit.scale), longitudes.index(True))
+    return shape
 
 
 def _plain(values: dict[str, Any]) -> dict[str, Any]:

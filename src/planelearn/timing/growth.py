@@ -16,21 +16,31 @@ _FACTOR = re.compile(rf"([*·/]?)(?:({_LOG})|(sqrt\(?n\)?)|n(?:{_POWER})?)")
 
 
 class Growth(NamedTuple):
-    """n ** power * log(n) ** logs. The logarithm counts as that of 2 at least."""
+    """n ** power * log(n) ** logs * exp(rate * n). The logarithm counts as that of 2 at least."""
 
     power: float
     logs: float = 0
+    rate: float = 0
 
     def log_at(self, sizes: Floats) -> Floats:
-        return self.power * np.log(sizes) + self.logs * np.log(np.log(np.maximum(sizes, 2)))
+        logs = self.logs * np.log(np.log(np.maximum(sizes, 2)))
+        return self.power * np.log(sizes) + logs + self.rate * sizes
 
     def local_exponent(self, sizes: Floats) -> Floats:
-        return self.power + self.logs / np.log(np.maximum(sizes, 2))
+        return self.power + self.logs / np.log(np.maximum(sizes, 2)) + self.rate * sizes
 
     def __str__(self) -> str:
+        if self.rate:
+            base = (
+                f"{math.exp(self.rate):.3g}^n" if 0.1 < self.rate < 9 else f"exp({self.rate:.3g} n)"
+            )
+            return f"exponential growth, {base}"
         factors = ("n", self.power, ""), ("log", self.logs, " n")
         written = (f"{a}{f'^{power:.3g}' * (power != 1)}{b}" for a, power, b in factors if power)
         return " ".join(written) or "a constant"
+
+
+LOGARITHM = Growth(0, 1)
 
 
 def parse_growth(claim: float | str) -> Growth:

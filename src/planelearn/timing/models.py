@@ -7,16 +7,18 @@ import numpy as np
 from scipy import optimize, special
 
 from planelearn.geometry.types import Floats
-from planelearn.timing.growth import Growth
+from planelearn.timing.growth import LOGARITHM, Growth
 
 _USUAL = (
     *(Growth(power) for power in (0, 0.5, 1, 1.5, 2, 2.5, 3)),
     *(Growth(power, 1) for power in (0, 1, 2, 3)),
     Growth(1, 2),
 )
-EVIDENCE = 6.0  # in chi-squared: a likelihood ratio of 20. A free exponent pays as much.
+EVIDENCE = 6.0  # in chi-squared: a likelihood ratio of 20. A further parameter adds as much.
 _CLEAR = 25.0  # an expected gap that passes EVIDENCE about 19 times in 20
 _LEAST_NOISE = 0.01  # no real program follows a formula more closely
+_SCALED_RANGE, _LEAST_RISE = 10, 2  # in powers of e; a smaller rise is not called exponential
+_LARGEST_LOG = 200
 _MOST_DECADES = 6  # further, when looking for a range that tells two models apart
 
 
@@ -27,10 +29,12 @@ class Model(NamedTuple):
     intercept: float
     fixed: float
     residuals: Floats
-    is_free: bool  # its power was fitted
+    is_free: bool  # it has one more fitted parameter than a named growth
 
     def log_at(self, sizes: Floats) -> Floats:
         growing = self.intercept + self.growth.log_at(sizes)
+        if self.fixed < 0:
+            return growing + np.log1p(self.fixed * np.exp(-growing))
         return np.logaddexp(np.log(self.fixed), growing) if self.fixed > 0 else growing
 
     def misfit(self, noise: float) -> float:
@@ -68,6 +72,21 @@ def fit_model(sizes: Floats, y: Floats, growth: Growth, is_free: bool, fixed_cos
     return min(fits, key=lambda one: one.misfit(1))
 
 
+def other_models(sizes: Floats, y: Floats, fixed_cost: bool) -> list[Model]:
+    """a + b log n and exponential growth, where they fit as functions that rise."""
+    found, times = [], np.exp(y - y.min())
+    design = np.column_stack([np.ones(len(y)), np.exp(LOGARITHM.log_at(sizes))])
+    a, b = np.linalg.lstsq(design / times[:, None], np.ones(len(y)))[0]
+    if b > 0 and (design @ (a, b) > 0).all():
+        found.append(Model(LOGARITHM, np.log(b) + y.min(), a * np.exp(y.min()), y, True))
+    # Exponential growth is a power of exp(n), which is scaled here so that it cannot overflow.
+    unit = sizes[-1] / _SCALED_RANGE
+    power = fit_model(np.exp(sizes / unit), y, Growth(0), True, fixed_cost)
+    if power.growth.power * _SCALED_RANGE > _LEAST_RISE:
+        found.append(power._replace(growth=Growth(0, 0, power.growth.power / unit)))
+    return [model._replace(residuals=y - model.log_at(sizes)) for model in found]
+
+
 def noise_of(sizes: Floats, y: Floats, logs: Sequence[Floats], smooth: Floats) -> float:
     """A median's standard error: by the repetitions, or by the scatter about a bending curve."""
     freedom = sum(len(values) - 1 for values in logs)
@@ -93,15 +112,19 @@ class Choice(NamedTuple):
 def choose_model(
     sizes: Floats, y: Floats, noise: float, claim: Growth | None, fixed_cost: bool
 ) -> Choice:
+    """The other models may be the best, but are never listed as mere rivals."""
     free = fit_model(sizes, y, Growth(0), True, fixed_cost)
     whole = Growth(round(free.growth.power)), Growth(int(free.growth.power), 1)
     named = dict.fromkeys([*([claim] if claim is not None else []), *_USUAL, *whole])
     models = [*(fit_model(sizes, y, growth, False, fixed_cost) for growth in named), free]
+    models += other_models(sizes, y, fixed_cost)
     models.sort(key=lambda model: model.misfit(noise) + EVIDENCE * model.is_free)
     best, least = models[0], models[0].misfit(noise) + EVIDENCE * models[0].is_free
     close = [model for model in models[1:] if model.misfit(noise) < least + EVIDENCE]
     # A free power is no rival to a plain power: its interval says how far they may differ.
-    rivals = [model for model in close if not model.is_free or best.growth.logs]
+    is_power = not (best.growth.logs or best.growth.rate)
+    rivals = [one for one in close if not one.is_free or (one is free and not is_power)]
+    rivals = [one for one in rivals if one.growth != best.growth]
     kept = [model.growth for model in (best, *close)]
     return Choice(best, rivals, [growth for growth in named if growth not in kept])
 
@@ -112,7 +135,8 @@ def size_to_decide(sizes: Floats, choice: Choice, noise: float, fixed_cost: bool
     for decades in range(1, _MOST_DECADES + 1):
         end = sizes[-1] * 10.0**decades
         wider = np.geomspace(sizes[0], end, min(1000, len(sizes) + int(decades * 2.3 / step)))
-        y = choice.best.log_at(wider)
+        if (y := choice.best.log_at(wider)).max() > _LARGEST_LOG:
+            break
         fits = (fit_model(wider, y, one.growth, one.is_free, fixed_cost) for one in choice.rivals)
         if all(model.misfit(noise) > _CLEAR for model in fits):
             return float(end)

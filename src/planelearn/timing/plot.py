@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from planelearn.io.figures import Chart, Line, as_label, curve_figure, series_styles
-from planelearn.io.timings import Timings
+from planelearn.io.timings.curves import Timings
 from planelearn.timing.scaling import Scaling
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from planelearn.geometry.types import Floats
 from planelearn.timing import models
-from planelearn.timing.growth import Growth, as_tolerance, parse_growth
+from planelearn.timing.growth import LOGARITHM, Growth, as_tolerance, parse_growth
 from planelearn.timing.power_law import PowerLaw, half_width, verdict
 
 _TOLERANCE = 0.05  # as a share of the claim
@@ -90,14 +90,20 @@ def _law(sizes: Floats, logs: Sequence[Floats], fit: models.Model, fixed_cost: b
     return PowerLaw(power, power - spread, power + spread, fit.intercept)
 
 
+def _misfit(model: models.Model) -> float:
+    return model.misfit(1)
+
+
 def _judge(
     law: PowerLaw, claim: Growth, tolerance: float, sizes: Floats, best: models.Choice, bend: float
 ) -> str:
+    if claim == LOGARITHM == best.best.growth and not bend:
+        return "consistent"  # as a + b log n, whose exponent need not be near 0
     judged = verdict(law, claim.power, tolerance)
     if bend and judged != ("steeper" if bend > 0 else "shallower"):
         return "inconclusive"  # larger sizes may yet reach the claim, or leave it
     apart = abs(best.best.growth.local_exponent(sizes) - claim.local_exponent(sizes)).max()
-    has_other_logs = best.best.growth.logs != claim.logs
+    has_other_logs = best.best.growth[1:] != claim[1:]
     differs = has_other_logs and claim in best.refuted and apart > tolerance
     return "differs" if differs and judged in ("consistent", "inconclusive") else judged
 
@@ -149,7 +155,8 @@ def fit_exponent(
     law = _law(x, logs, fit, fixed_cost)
     is_convex = len(x) > 3 and np.polyfit(np.log(x), fit.residuals, 2)[0] > 0.01
     start_up = models.fit_model(x, y, free, True, True) if is_convex and not fixed_cost else None
-    noise = models.noise_of(x, y, logs, (start_up or fit).residuals)
+    smooth = min(start_up or fit, *models.other_models(x, y, fixed_cost), fit, key=_misfit)
+    noise = models.noise_of(x, y, logs, smooth.residuals)
     choice = models.choose_model(x, y, noise, growth, fixed_cost)
     bend = models.bend(x, choice.best, noise)
     bend *= abs(bend) > max(0.25, _BEND * abs(law.exponent))

@@ -10,6 +10,7 @@ from planelearn.study.config.sections import Limits, Trials
 from planelearn.study.harness.intervals import rate
 from planelearn.study.measure import Tables
 from planelearn.study.measure.model_choice import model_choice
+from planelearn.study.measure.select_coverage import select_coverage
 from planelearn.timing.power_law import fit_power_law, verdict
 
 Settings = Trials
@@ -47,4 +48,8 @@ def measure(settings: Settings, limits: Limits) -> Tables:
             rejected = [verdict(law, claim, claim / 20) in ("steeper", "shallower") for law in laws]
             row[f"rejects_{claim}"] = np.mean(rejected)
         rows.append(row)
-    return {"coverage": pd.DataFrame(rows), "model_choice": model_choice(settings.trials // 10)}
+    return {
+        "coverage": pd.DataFrame(rows),
+        "model_choice": model_choice(settings.trials // 10),
+        "select_coverage": select_coverage(settings.trials // 15),
+    }

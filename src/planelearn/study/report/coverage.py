@@ -31,6 +31,12 @@ def _blocks(results: Results) -> Iterator[Block]:
             "holds it; and in which it, or the nearest other of the five, is judged consistent.",
             rows,
         )
+    if "select_coverage" in results:
+        yield Table(
+            "How often the 95% interval of `select` holds the true error of its halfplane, on two "
+            "overlapping Gaussian classes. The last columns are that rate's own interval.",
+            results["select_coverage"],
+        )
 
 
-CHAPTER = Chapter("Exponents", ("coverage", "model_choice"), (_blocks,))
+CHAPTER = Chapter("Exponents", ("coverage", "model_choice", "select_coverage"), (_blocks,))

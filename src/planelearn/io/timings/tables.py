@@ -1,4 +1,4 @@
-"""Sizes and times from a table, with their units and iteration counts."""
+"""The adapter for a table of timings, with its units and iteration counts."""
 
 import re
 import warnings
@@ -9,18 +9,24 @@ import numpy as np
 import pandas as pd
 
 from planelearn.geometry.types import Floats
-from planelearn.io.cells import CellReader, shown
+from planelearn.io.cells import CellReader, is_number, shown
 from planelearn.io.columns import choose_columns, complete_rows, refuse_first
 from planelearn.io.tables import HEAD_LINES, Table, read_table
-from planelearn.io.timing_runs import Runs, scatter
+from planelearn.io.timings.runs import SUFFIX, Runs, in_name, scatter
+from planelearn.io.timings.sizes import as_sizes
+from planelearn.io.timings.tools import runs_from_google
 from planelearn.io.units import UNIT, seconds_in, split_name, split_unit
 
 _PARTING = ("cpu", "experiment", "method", "shape", "distribution")
 _UNITS = ("unit", "units", "time_unit", "time unit")
 _COUNTS = ("iterations", "iters", "loops", "calls")
 _TIMES = ("time", "runtime", "real_time", "median", "mean", "elapsed", "duration", "total_time")
+_STATISTICS = ("stddev", "user", "system", "min", "max", "seconds", "cpu_time")
 _REPETITIONS = re.compile(r"(rep|repeat|repetition|run|trial|seed|round|index|id|i|)s?")
 _TOTAL, _EACH = "total|sum", "per|each|mean|median|avg|average|real_time|cpu_time|/op|/iter"
+PROGRAMS = ("command", "name", "program", "benchmark", "algorithm", "function", "implementation")
+_SIZES = ("size", "n", "epsilon", "eps", "ε")
+_GOOGLE = ["name", "iterations", "real_time", "cpu_time", "time_unit"]
 _MOST_VALUES = 1000  # in a column that may part the rows
 
 
@@ -41,19 +47,15 @@ def _usual_columns(header: list[str], asked: Mapping[str, str | None]) -> dict[s
     if len(header) <= 2:
         return found
     stems = {split_name(name)[0]: name for name in reversed(names)}
-    parameters = [name for name in names if name.startswith("parameter_")]
     choices = {
         "unit": [name for name in names if name in _UNITS],
         "iterations": [name for name in names if name in _COUNTS],
-        "size": parameters * (len(parameters) == 1),
         "time": [stems[stem] for stem in _TIMES if stem in stems],
     }
     if {"time", "seconds", "runtime"} & set(names):
         choices["time"] = []
     elif not choices["time"] and not asked["time"]:
         choices["iterations"] = []  # then they may be the cost itself
-    if {"size", "n", "epsilon", "eps", "ε"} & set(names):
-        choices["size"] = []
     return found | {role: own[0] for role, own in choices.items() if own and not asked.get(role)}
 
 
@@ -86,25 +88,54 @@ def _are_totals(sizes: Floats, times: Floats, counts: Floats, names: Mapping[str
     )
 
 
+def _size_columns(table: Table, asked: str | None) -> dict[str, str | None]:
+    """Where to look for the size: in one column, in hyperfine's parameters, or in a name."""
+    names = [name.casefold() for name in table.header]
+    if not asked and not set(_SIZES) & set(names):
+        if parameters := [name for name in names if name.startswith("parameter_")]:
+            return {f"parameter {name}": name for name in parameters}
+        rest = set(names) - {*PROGRAMS, *_UNITS, *_COUNTS, *_PARTING, *_STATISTICS}
+        is_bare = all(split_name(name)[0] in _TIMES for name in rest)
+        if is_bare and (programs := [name for name in names if name in PROGRAMS]):
+            return {"size": programs[0]}
+    return {"size": asked}
+
+
 def _read_rows(
     table: Table, places: Mapping[str, int], decimal: str | None, skip_missing: bool
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The numbers and the texts, by role. The unit of each time is the text `unit`."""
     names, reader = {role: table.name(i) for role, i in places.items()}, CellReader(decimal)
     cells = pd.concat(block[list(places.values())] for block in table.blocks)
-    cells = cells.set_axis(list(places), axis=1).map(str.strip)
+    cells = cells.set_axis(list(places), axis=1).map(str.strip).astype(object)
     cells["time"], units = zip(*cells["time"].map(split_unit), strict=True)
     cells["unit"] = np.where(np.array(units) == "", cells.get("unit", ""), units)
-    roles = [role for role in ("size", "time", "iterations") if role in places]
+    roles = [role for role in ("time", "iterations") if role in places]
     numbers = pd.DataFrame({r: reader.numbers(cells[r], names[r]) for r in roles}, cells.index)
-    reader.check_commas()
+    if "size" in places:
+        digits = cells["size"].str.replace(rf"(?<=\d) ?{SUFFIX}$", "", regex=True)
+        if digits.map(is_number).any():  # otherwise it holds names
+            numbers["size"] = reader.numbers(digits, names["size"])
+            suffixes = [cell[len(own) :] for cell, own in zip(cells["size"], digits, strict=True)]
+            cells["size"] = numbers["size"].astype(str) + suffixes
+    reader.notice(cell for row in table.first for cell in row)
+    reader.check_marks()
     complete = complete_rows(numbers, names, skip_missing)
-    refuse_first(
-        (numbers <= 0) & complete[:, None], names, "it has no logarithm; it must be above 0"
-    )
+    cause = "it has no logarithm; it must be above 0"
+    refuse_first((numbers[roles] <= 0) & complete[:, None], names, cause)
     if not complete.all():
         warnings.warn(f"rows left out for a missing value: {np.sum(~complete):,}", stacklevel=1)
     return numbers[complete], cells[complete].drop(columns=roles)
+
+
+def _from_google(table: Table, time: str | None) -> Runs:
+    """Its CSV has the rows of its JSON."""
+    header = [name.casefold() for name in table.header]
+    if time and time.casefold() not in header:
+        raise ValueError(f"there is no column {shown(time)}; the table has {shown(*table.header)}")
+    rows = pd.concat(table.blocks).set_axis(header, axis=1)
+    rows["error_occurred"] = rows["real_time"] == ""
+    return runs_from_google(rows.to_dict("records"), time and time.casefold())
 
 
 def runs_from_table(
@@ -115,15 +146,18 @@ def runs_from_table(
     iterations: str | None,
     decimal: str | None,
     skip_missing: bool,
-) -> Runs:
+) -> tuple[Runs, str | None]:
+    """With the size that is still to be found among their parameters, if one was asked for."""
     groups = {f"by {name}": name for name in by if name.strip().casefold() not in _PARTING}
-    asked = {"size": size, "time": time, **groups} | (
-        {"iterations": iterations} if iterations else {}
-    )
-    expected = {name.casefold() for name in (*asked.values(), *asked) if name}
-    table = read_table(_joined(lines), expected)
+    asked = {"time": time, **groups} | ({"iterations": iterations} if iterations else {})
+    expected = {name.casefold() for name in (size, "size", *asked.values(), *asked) if name}
+    table = read_table(_joined(lines), expected | {*_GOOGLE}, fewest=1)
     header = table.header
-    wanted = asked | _usual_columns(header, asked)
+    is_google = [name.casefold() for name in header[:5]] == _GOOGLE
+    if is_google and not (by or iterations or decimal or size in header):
+        return _from_google(table, time), size
+    wanted = _size_columns(table, size) | asked
+    wanted |= _usual_columns(header, wanted)
     if wanted.get("iterations") == "none":
         del wanted["iterations"]
     places = choose_columns(header, wanted, table.first, 0)
@@ -134,13 +168,25 @@ def runs_from_table(
     }
     names = {role: table.name(place) for role, place in (places | spare).items()}
     numbers, cells = _read_rows(table, places | spare, decimal, skip_missing)
-    texts, line_numbers = cells.to_dict("list"), list(cells.index)
-    sizes, name = np.array(numbers["size"]), names["time"]
-    times, name = _in_seconds(np.array(numbers["time"]), texts.pop("unit"), name, line_numbers)
+    times, name = np.array(numbers["time"]), names["time"]
+    times, name = _in_seconds(times, list(cells.pop("unit")), name, list(cells.index))
+    parameters = cells[[role for role in cells if role.startswith(("size", "parameter "))]]
+    programs = cells.drop(columns=[*parameters, *spare])
+    if "size" in cells and "size" not in numbers:
+        programs["size"], typed = zip(*map(in_name, cells["size"]), strict=True)
+        parameters = pd.DataFrame(typed, cells.index, dtype=object)
     if "iterations" in numbers:
-        counts = np.array(numbers["iterations"])
+        counts, sizes = np.array(numbers["iterations"]), _likely_sizes(parameters)
         if iterations or _are_totals(sizes, times, counts, names):
             times, name = times / counts, f"{name} / {names['iterations']}"
-    parting = {names[role]: column for role, column in texts.items() if role not in spare}
-    others = {names[r]: texts[r] for r in spare if 1 < len(set(texts[r])) <= _MOST_VALUES}
-    return Runs(sizes, times, names["size"], name, parting, others)
+    others = cells[[role for role in spare if 1 < cells[role].nunique() <= _MOST_VALUES]]
+    frames = (one.rename(columns=names) for one in (programs, parameters, others))
+    return Runs(pd.Series(times, cells.index), name, *frames), None
+
+
+def _likely_sizes(parameters: pd.DataFrame) -> Floats:
+    """Good enough to judge what the iterations mean."""
+    if parameters.empty:
+        return np.ones(len(parameters))
+    sizes = as_sizes(parameters[parameters.nunique().idxmax()]).to_numpy()
+    return np.where(sizes > 0, sizes, 1)

@@ -1,0 +1,1 @@
+"""Read timings. Each format's adapter makes a plain table, on which all is then decided."""

@@ -1,0 +1,183 @@
+"""Read timings of any format, and part them into curves of time against size."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from planelearn.geometry.types import Booleans, Floats, Integers
+from planelearn.io.cells import is_number, shown
+from planelearn.io.tables import reading
+from planelearn.io.timings.runs import NUMBER, SUFFIX, Runs, scatter
+from planelearn.io.timings.sizes import as_sizes, size_names
+from planelearn.io.timings.tables import PROGRAMS, runs_from_table
+from planelearn.io.timings.tools import runs_from_json
+
+_INVERTED = ("epsilon", "eps", "ε")
+_MOST_POINTS = 100_000  # sizes, over all the curves
+_MOST_JSON = 200_000_000  # characters
+_ENOUGH_SIZES = 3  # for a group of rows to be a curve of its own
+
+Columns = dict[str, list[str]]
+
+
+class Timings(NamedTuple):
+    key: dict[str, str]
+    name: str  # the values of the key that tell it from the other curves
+    size_name: str
+    time_name: str
+    sizes: Floats
+    times: list[Floats]
+
+
+def _groups(columns: Columns, rows: int) -> dict[tuple[str, ...], Integers]:
+    found = defaultdict(list)
+    for row, key in enumerate(zip(*columns.values(), strict=True) if columns else [()] * rows):
+        found[key].append(row)
+    return {key: np.array(own) for key, own in found.items()}
+
+
+def _without(runs: Runs, is_dropped: Booleans, reason: str) -> Runs:
+    """It says which programs, or else which lines, are left out."""
+    if not is_dropped.any():
+        return runs
+    programs = runs.programs[is_dropped]
+    names = (
+        programs.iloc[:, 0].unique() if programs.shape[1] else [f"line {n}" for n in programs.index]
+    )
+    if is_dropped.all():
+        raise ValueError(f"no run is left, as {reason}: {shown(*names)}")
+    warnings.warn(
+        f"{is_dropped.sum():,} runs are left out, as {reason}: {shown(*names)}", stacklevel=1
+    )
+    frames = (frame[~is_dropped] for frame in runs[2:])
+    return Runs(runs.times[~is_dropped], runs.time_name, *frames)
+
+
+def _without_sizes(texts: Sequence[str], written: Sequence[str]) -> list[str]:
+    """Commands with {n} for their size. If several numbers could be it, the other rows decide."""
+    forms, seen, numbers = {}, defaultdict(set), re.compile(f"{NUMBER.pattern}{SUFFIX}?")
+    for text, size in dict.fromkeys(zip(texts, written, strict=True)):
+        whole = size.replace(".0", "") if re.fullmatch(r"\d+\.0\D*", size) else size
+        spans = [one.span() for one in numbers.finditer(text) if one[0] in (size, whole)]
+        spans += [one.span() for one in NUMBER.finditer(text) if one[0] == whole and not spans]
+        every = text
+        for begin, end in reversed(spans):
+            every = f"{every[:begin]}{{n}}{every[end:]}"
+        forms[text, size] = [text, every, *(f"{text[:a]}{{n}}{text[b:]}" for a, b in spans)]
+        for form in forms[text, size]:
+            seen[form].add(size)
+    best = {key: max(own, key=lambda form: len(seen[form])) for key, own in forms.items()}
+    return [best[key] for key in zip(texts, written, strict=True)]
+
+
+def _parting(runs: Runs, names: pd.Series, written: list[str], sizes: Floats) -> Columns:
+    """The columns that tell curves apart. One that only follows the size does not."""
+    times = runs.times.to_numpy()
+
+    def measure(columns: Columns) -> tuple[float, float]:
+        """The rows' scatter about their curves, and the share of them in too short ones."""
+        groups = _groups(columns, len(sizes)).values()
+        short = sum(len(own) for own in groups if len(set(sizes[own])) < _ENOUGH_SIZES)
+        return sum(scatter(sizes[own], times[own]) for own in groups) / len(sizes), short / len(
+            sizes
+        )
+
+    def follows_the_size(texts: list[str]) -> bool:
+        places = parting | {"": written}
+        is_fixed = len(_groups(places, len(sizes))) == len(
+            _groups(places | {" ": texts}, len(sizes))
+        )
+        return is_fixed and measure(parting | {" ": texts})[1] > max(0.5, measure(parting)[1])
+
+    parting: Columns = {name: own.tolist() for name, own in runs.programs.items()}
+    filled_in = _without_sizes(parting.pop("command"), written) if "command" in parting else None
+    for name in runs.parameters.nunique().sort_values(kind="stable").index:
+        own = runs.parameters[name].mask(names == name)
+        texts = [f"{name}={one}" if pd.notna(one) else "" for one in own]
+        if any(texts) and not follows_the_size(texts):
+            parting[f"{name} " if name in parting else name] = texts
+    if filled_in and not follows_the_size(filled_in):  # a command has its parameters in it
+        parting = {"command": filled_in} | parting
+    for name in sorted(runs.others, key=lambda name: name.casefold() not in PROGRAMS):
+        texts = runs.others[name].tolist()
+        is_numeric = all(map(is_number, set(texts)))
+        texts = texts if is_numeric else _without_sizes(texts, written)
+        (before, was_short), (after, short) = measure(parting), measure(parting | {name: texts})
+        differs = before > 3 * after + 1e-3
+        if short > max(0.5, was_short):
+            continue
+        if name.casefold() in PROGRAMS or (differs and not is_numeric):
+            parting[name] = texts
+        elif differs:
+            text = f"the times differ by column {shown(name)}; --by fits its values apart"
+            warnings.warn(text, stacklevel=1)
+    return parting
+
+
+def _curves(runs: Runs, asked: str | None) -> list[Timings]:
+    runs = _without(runs, runs.times.isna().to_numpy(), "they failed")
+    # A command has its parameters filled in, so it tells no family of runs.
+    families = runs.programs.get("name", pd.Series("", runs.times.index))
+    names = size_names(runs.parameters, families, asked)
+    runs, names = _without(runs, names.isna().to_numpy(), "they have no size"), names.dropna()
+    written = pd.Series([runs.parameters.at[row, name] for row, name in names.items()], names.index)
+    values = as_sizes(written)
+    is_usable = ((values > 0) & (runs.times > 0) & np.isfinite(values * runs.times)).to_numpy()
+    runs = _without(runs, ~is_usable, "a size or time that is not above 0 has no logarithm")
+    names, written, sizes = names[is_usable], written[is_usable], values.to_numpy()[is_usable]
+    size_name = "size" if names.iloc[0].isdecimal() else names.iloc[0]
+    if size_name.casefold() in _INVERTED:
+        sizes, size_name = 1 / sizes, f"1/{size_name}"
+    _check_points(len(np.unique(sizes)))
+    parting = _parting(runs, names, list(map(str, written)), sizes)
+    groups = _groups(parting, len(sizes))
+    _check_points(sum(len(set(sizes[rows])) for rows in groups.values()))
+    telling, curves = [len(set(texts)) > 1 for texts in zip(*groups, strict=True)], []
+    for key, rows in groups.items():
+        rows = rows[np.argsort(sizes[rows], kind="stable")]
+        distinct, starts = np.unique(sizes[rows], return_index=True)
+        name = " ".join(text for text, tells in zip(key, telling, strict=True) if tells and text)
+        named, times = dict(zip(parting, key, strict=True)), runs.times.to_numpy()[rows]
+        curves.append(
+            Timings(named, name, size_name, runs.time_name, distinct, np.split(times, starts[1:]))
+        )
+    return curves
+
+
+def _check_points(count: int) -> None:
+    if count > _MOST_POINTS:
+        raise ValueError(f"there are {count:,} different sizes; the limit is {_MOST_POINTS:,}")
+
+
+def _whole(lines: Iterator[str]) -> str:
+    parts, length = [], 0
+    for line in lines:
+        if (length := length + len(line)) > _MOST_JSON:
+            raise ValueError(f"the limit for JSON is {_MOST_JSON:,} characters")
+        parts.append(line)
+    return "".join(parts)
+
+
+def read_timings(
+    source: str,
+    size: str | None = None,
+    time: str | None = None,
+    by: Sequence[str] = (),
+    iterations: str | None = None,
+    decimal: str | None = None,
+    skip_missing: bool = False,
+) -> list[Timings]:
+    with reading(source) as lines:
+        top = [next(lines, "")]
+        while top[-1].isspace() and len(top) < 100:
+            top.append(next(lines, ""))
+        if top[-1].lstrip().startswith("{"):
+            return _curves(runs_from_json(_whole(chain(top, lines)), time), size)
+        given = size, time, by, iterations, decimal, skip_missing
+        return _curves(*runs_from_table(chain(top, lines), *given))
