@@ -1,5 +1,5 @@
 # `snakemake calibrate`; docs/guarantees.md gives the method.
-# A cell is a shape, a value of 1/epsilon and a family, and counts only if the empty set fails it.
+# A case is a shape, a value of 1/epsilon and a family, and counts only if the empty set fails it.
 # A ladder is [first, last]; its rungs are a factor of 2^(1/2) for samples and 2^(1/4) for nets.
 # An entry with several k-gons gives one pair of constants to every k. The slowest come first.
 required_share: 0.9
@@ -14,7 +14,7 @@ entries:
   - {method: exact, sample: [0.25, 4], inverse_epsilon: {triangle: [2, 3, 4], 4-gon: [2, 3], 6-gon: [2, 2.5]}}
   - {method: reference-kgons, sample: [1, 2], net: [1, 4], inverse_epsilon: {triangle: [2.2, 3, 4.5]},
      families: [full, touching, overflowing, circle, rim, corners, "touching, toss", "circle, toss"]}
-  # Its net is a small whole number, and its error does not fall at every step. So it has many cells.
+  # Its net is a small whole number, and its error does not fall at every step. So it has many cases.
   - {method: bmr22, sample: [2, 8], net: [0.25, 2], inverse_epsilon: {convex: [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17]},
      families: [full, touching, overflowing, parabolas, hole, "full, toss", "middle, toss", "touching, toss",
                 "touching, light toss", toss inside, toss outside, disc/clean, triangle/clean, 5-gon/clean]}
@@ -28,7 +28,7 @@ entries:
   - {method: mp18, sample: [0.5, 4], net: [0.125, 2], seeds: 50, inverse_epsilon: {halfplane: [2, 4, 10, 32]}}
   - {method: mp21, sample: [1, 16], net: [1, 8], seeds: 50, inverse_epsilon: {halfplane: [2, 4, 10, 32]}}
 
-# `learn` runs 30 times a cell with delta = 1/3, and 54 times with 0.1. The slowest run 20 and 36 times.
+# `learn` runs 30 times a case with delta = 1/3, and 54 times with 0.1. The slowest run 20 and 36 times.
 held_out:
   - {method: auto, inverse_epsilon: {halfplane: [20], rectangle: [5], triangle: [5], 4-gon: [3], convex: [10]}}
   - {method: line-cycle, inverse_epsilon: {triangle: [3], 5-gon: [3], 7-gon: [2.2]}}

@@ -37,13 +37,13 @@ scaling:
   - {method: islands, shape: convex, inverse_epsilon: [3, 8], sizes: 5, seeds: 3,
      search: {inverse_epsilon: [1.9, 12.7], seeds: [15, 2]}}
   - {method: tree-cycle, shape: triangle, inverse_epsilon: [3, 17], sizes: 6, seeds: 3,
-     search: {inverse_epsilon: [5.19, 32.8], seeds: [9, 1], operations: 1.0e+9, check: [12]}}
-  - {method: tree-cycle, shape: 4-gon, inverse_epsilon: [3, 12.5], sizes: 6, seeds: 3,
-     search: {inverse_epsilon: [3.89, 24.6], seeds: [9, 1], operations: 1.0e+9}}
-  - {method: tree-cycle, shape: 5-gon, inverse_epsilon: [3, 11.5], sizes: 7, seeds: 3,
-     search: {inverse_epsilon: [3.1, 19.7], seeds: [9, 1], operations: 1.0e+9}}
-  - {method: cut-cycle, shape: 5-gon, inverse_epsilon: [3, 11.5], sizes: 6, seeds: 3,
-     search: {inverse_epsilon: [1.96, 19.7], seeds: [9, 1], operations: 1.0e+9}}
+     search: {inverse_epsilon: [4, 40], seeds: [9, 1], operations: 1.0e+9, check: [12]}}
+  - {method: tree-cycle, shape: 4-gon, inverse_epsilon: [3, 11.5], sizes: 6, seeds: 3,
+     search: {inverse_epsilon: [3, 30], seeds: [9, 1], operations: 1.0e+9}}
+  - {method: tree-cycle, shape: 5-gon, inverse_epsilon: [2.5, 9], sizes: 7, seeds: 3,
+     search: {inverse_epsilon: [2.4, 24], seeds: [9, 1], operations: 1.0e+9}}
+  - {method: cut-cycle, shape: 5-gon, inverse_epsilon: [3, 16], sizes: 6, seeds: 3,
+     search: {inverse_epsilon: [1.3, 28.1], seeds: [9, 1], operations: 1.0e+9}}
   - {method: short-edges, shape: convex, inverse_epsilon: [8, 100], sizes: 6, seeds: 3,
      search: {inverse_epsilon: [7, 152], seeds: [9, 2]}}
   - {method: line-cycle, shape: triangle, inverse_epsilon: [3, 17], sizes: 8, seeds: 3,

@@ -22,13 +22,13 @@ scaling:
   - {method: islands, shape: convex, inverse_epsilon: [4, 13], sizes: 8, seeds: 9,
      search: {inverse_epsilon: [2, 14], seeds: [50, 9]}}
   - {method: tree-cycle, shape: triangle, inverse_epsilon: [3, 30], sizes: 12, seeds: 9,
-     search: {inverse_epsilon: [5.7, 36], operations: 1.0e+10, check: [14, 20]}}
+     search: {inverse_epsilon: [4.5, 45], operations: 1.0e+10, check: [14, 20]}}
   - {method: tree-cycle, shape: 4-gon, inverse_epsilon: [3, 22], sizes: 12, seeds: 9,
-     search: {inverse_epsilon: [4.4, 28], operations: 1.0e+10}}
+     search: {inverse_epsilon: [3.4, 34], operations: 1.0e+10}}
   - {method: tree-cycle, shape: 5-gon, inverse_epsilon: [3, 16], sizes: 12, seeds: 9,
-     search: {inverse_epsilon: [3.4, 22], operations: 1.0e+10}}
+     search: {inverse_epsilon: [2.7, 27], operations: 1.0e+10}}
   - {method: cut-cycle, shape: 5-gon, inverse_epsilon: [3, 18], sizes: 12, seeds: 9,
-     search: {inverse_epsilon: [2.2, 22], operations: 1.0e+10}}
+     search: {inverse_epsilon: [1.4, 31], operations: 1.0e+10}}
   - {method: short-edges, shape: convex, inverse_epsilon: [8, 300], sizes: 11, seeds: 9,
      search: {inverse_epsilon: [13, 300], operations: 1.0e+10}}
   - {method: line-cycle, shape: triangle, inverse_epsilon: [3, 30], sizes: 16, seeds: 9,
