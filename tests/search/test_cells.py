@@ -282,3 +282,12 @@ def test_an_exact_search_that_leaves_a_gap_does_not_end_the_proof(monkeypatch):
     examples = planelearn.planted("triangle/flips")(4000, np.random.default_rng(0))
     assert planelearn.fit(*examples, gap=0).optimal
     assert calls
+
+
+def test_points_that_are_collinear_but_for_rounding_get_no_blurred_view(monkeypatch):
+    always_take_a_view(monkeypatch, True)
+    for seed in range(40):
+        xs = np.random.default_rng(seed).integers(0, 9, 8) * 2.0
+        sample = merge_duplicates(np.c_[xs, -xs * 1e-9], np.ones(8))
+        board = board_for(sample, 1)
+        assert board.view is None and board.inside.all()

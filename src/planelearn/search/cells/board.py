@@ -28,6 +28,7 @@ class Board(NamedTuple):
     weights: Integers  # (n,)
     beyond: int  # the positive weight outside the box
     borders: Integers  # (4,): that beyond the left, bottom, right and top border
+    has_every_image: bool  # no point of the sample is on or past the view's horizon
 
     def cells(self, level: int) -> Integers:
         return self.pixels >> (PIXEL_LEVEL - level)
@@ -80,7 +81,7 @@ def _extent(wanted: Floats, everyone: Floats, margin: float) -> tuple[float, flo
 
 
 def board_for(sample: WeightedPoints, margin: float, gap: float = 0) -> Board:
-    """It takes in the negatives within `margin` times the positives' extent, but not a tail's."""
+    """A box round the positives in view, widened by `margin` times their extent for negatives."""
     view, is_wanted = choose_view(sample, gap)
     if sample.positive_mass - sample.weights[is_wanted].sum() > _STRAYS * sample.mass:
         margin = 0
@@ -99,9 +100,12 @@ def board_for(sample: WeightedPoints, margin: float, gap: float = 0) -> Board:
     pixels -= origin * scale
     # A point without an image has pixels of NaN, and so is beyond all four borders.
     is_beyond = ~np.vstack([pixels.T >= 0, counts[:, None] * scale > pixels.T])
-    inside = ~is_beyond.any(axis=0)
+    inside = np.asarray(~is_beyond.any(axis=0))
     lost = sample.weights[~inside].clip(0)
     borders = (is_beyond[:, ~inside] * lost).sum(axis=1)
     kept = np.ascontiguousarray(pixels[inside].T, np.int32)
     weights = sample.weights[inside]
-    return Board(view, origin, steps, counts, inside, kept, weights, int(lost.sum()), borders)
+    beyond, has_every_image = int(lost.sum()), not np.isnan(pixels).any()
+    return Board(
+        view, origin, steps, counts, inside, kept, weights, beyond, borders, has_every_image
+    )

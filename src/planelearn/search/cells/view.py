@@ -23,7 +23,7 @@ _TURNS = np.exp(0.5j * np.pi * np.arange(12) / 12)
 _EVEN_ENOUGH, _WORTHWHILE = 1.3, 0.85  # of the crowding
 _SLACK = 0.003  # a share of the mass: about the least gap that is soon reached on even data
 _MOST_TRIMMED = 1 / 8  # of the positive weight
-_ROUNDING = 2.0**-50
+_ROUNDING, _BLUR = 2.0**-50, 1e-6
 
 
 class View(NamedTuple):
@@ -38,9 +38,14 @@ class View(NamedTuple):
         return self.forms[..., None] * offsets
 
     def images(self, points: Points) -> Points:
-        """Rounded. NaN stands for no image."""
+        """The points' images, rounded. A point that has none gets NaN."""
         x, y, w = self._terms(points).sum(axis=1)
         return np.column_stack([x, y]) / np.where(w > 0, w, np.nan)[:, None]
+
+    def is_sharp_on(self, points: Points) -> bool:
+        """Whether rounding hardly moves their images. It does if they are all but collinear."""
+        terms = self._terms(points)
+        return bool((_ROUNDING * np.abs(terms).sum(axis=1) < _BLUR * terms[2].sum(axis=0)).all())
 
     def floors(self, points: Points, scales: Floats, limits: Floats) -> Points:
         """Exactly the floors of the images times powers of two, each within its limits (2, 2)."""
@@ -54,7 +59,10 @@ class View(NamedTuple):
             offset = [
                 Fraction(a) - Fraction(b) for a, b in zip(points[row], self.centre, strict=True)
             ]
-            *exact, depth = (np.dot(list(map(Fraction, form)), [*offset, 1]) for form in self.forms)
+            *exact, depth = (
+                offset[0] * Fraction(a) + offset[1] * Fraction(b) + Fraction(c)
+                for a, b, c in self.forms
+            )
             for axis in (0, 1) if depth > 0 else ():
                 floor = exact[axis] * Fraction(scales[axis]) // depth
                 low[row, axis] = min(max(floor, limits[0, axis]), limits[1, axis])
@@ -76,7 +84,7 @@ def _after(frame: Frame, forms: Floats, turn: complex = 1) -> Floats:
 
 
 def _boxed(view: View, hull: Points) -> View:
-    """Followed by the affine map under which the hull best fills its box."""
+    """The view, followed by the affine map under which the hull best fills its box."""
     frame = polygon_frame(images := view.images(hull))
     x, y = frame.into(images).T
     turned = np.outer(_TURNS, x + 1j * y)
@@ -85,7 +93,7 @@ def _boxed(view: View, hull: Points) -> View:
 
 
 def _views(hull: Points, frame: Frame) -> list[View]:
-    """An affine one, and those whose horizon passes beside the hull."""
+    """The views to try: an affine one, and those whose horizon passes beside the hull."""
     forms = _after(frame._replace(origin=np.zeros(2)), np.eye(3))
     views, (x, y) = [View(frame.origin, forms)], frame.into(hull).T
     for direction, nearness in product(*_HORIZONS):
@@ -93,7 +101,9 @@ def _views(hull: Points, frame: Frame) -> list[View]:
             height = direction.real * forms[0] + direction.imag * forms[1]
             depth = forms[2] - nearness / reach * height
             views.append(View(frame.origin, np.array([*forms[:2], depth])))
-    return [_boxed(view, hull) for view in views]
+    with np.errstate(all="ignore"):
+        boxed = [_boxed(view, hull) for view in views]
+        return [view for view in boxed if view.is_sharp_on(hull)]
 
 
 def _crowding(view: View | None, hull: Points, probe: WeightedPoints) -> float:

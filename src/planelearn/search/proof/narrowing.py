@@ -115,7 +115,7 @@ def _try_suggestion(standing: Standing, cells: Cells, level: int) -> None:
 
 
 def _exact_among(standing: Standing, cells: Cells, budget: float) -> Solution:
-    """Its bound holds for the shapes that the live cells stand for. Raises TooLargeError."""
+    """Search exactly among the shapes that the live cells stand for, or raise TooLargeError."""
     task, sample, unsettled = standing.task, standing.task.sample, cells.unsettled()
     near = sample.where(unsettled)
     if (size := len(near.positives)) == 0:
@@ -130,7 +130,7 @@ def _exact_among(standing: Standing, cells: Cells, budget: float) -> Solution:
         return heaviest_halfplane(
             sample, near.points, np.flatnonzero(near.weights > 0), task.threads
         )
-    if cells.stays_on_board:
+    if cells.stays_on_board and cells.board.has_every_image:
         with suppress(TooLargeError):
             found = pivots.on_net(task, near, budget)
             # Its best cycle may turn too sharply to be a polygon, and then it proves too little.
