@@ -1,7 +1,7 @@
 name: planelearn
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python=3.12
+  - python=3.11
   - pip
   - pip:
       - --constraint constraints.txt

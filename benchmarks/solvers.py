@@ -44,25 +44,29 @@ EXCESS_SEEDS = 8
 SHRINKS = 1.5, 1.3, 1.15, 1.0
 
 
-def _cell(name, shrink=1.0):
+def _repetition(name, shrink=1.0):
     from planelearn.datasets.planted import planted_for
-    from planelearn.study.harness.trials import Cell
+    from planelearn.study.harness.trials import Repetition
 
     if name not in solver_names():
         raise ImportError(f"no solver {name}")
     method, shape = name.split()
     size = SIZES.get(name, SIZES.get(method, USUAL_SIZE))
-    return Cell(method, shape, planted_for(shape), shrink / size, seed=0)
+    return Repetition(method, shape, planted_for(shape), shrink / size, seed=0)
 
 
-def _phases(cell):
+def _phases(repetition):
     from planelearn.timing.runner import timed
 
-    return timed(cell.prepare()).phases
+    return timed(repetition.prepare()).phases
 
 
-def _slope(cells, counts):
-    return float(np.polyfit([-math.log(cell.epsilon) for cell in cells], np.log(counts), 1)[0])
+def _slope(repetitions, counts):
+    return float(
+        np.polyfit(
+            [-math.log(repetition.epsilon) for repetition in repetitions], np.log(counts), 1
+        )[0]
+    )
 
 
 class Solvers(Measured):
@@ -70,20 +74,24 @@ class Solvers(Measured):
     param_names = ["solver"]
 
     def prepare(self, name):
-        self.work = _cell(name).prepare()
+        self.work = _repetition(name).prepare()
         self.operations = self.work().operations
 
     def track_excess_error(self, name):
         # On one seed, a worse method can be lucky.
-        cells = [_cell(name)._replace(seed=seed) for seed in range(EXCESS_SEEDS)]
-        return float(np.mean([cell.problem.excess(cell.prepare()()) for cell in cells]))
+        repetitions = [_repetition(name)._replace(seed=seed) for seed in range(EXCESS_SEEDS)]
+        return float(
+            np.mean(
+                [repetition.problem.excess(repetition.prepare()()) for repetition in repetitions]
+            )
+        )
 
     track_excess_error.unit = "probability"
 
     def track_operation_exponent(self, name):
-        cells = [_cell(name, shrink) for shrink in SHRINKS]
-        counts = [cell.prepare()().operations for cell in cells]
-        return _slope(cells, counts)
+        repetitions = [_repetition(name, shrink) for shrink in SHRINKS]
+        counts = [repetition.prepare()().operations for repetition in repetitions]
+        return _slope(repetitions, counts)
 
     track_operation_exponent.unit = "exponent"
 
@@ -94,11 +102,13 @@ class SearchExponents:
 
     def setup(self, name):
         with skipping_if_absent():
-            self.cells = [_cell(name, shrink) for shrink in SHRINKS]
-            self.counts = [_phases(cell)["search"].operations for cell in self.cells]
+            self.repetitions = [_repetition(name, shrink) for shrink in SHRINKS]
+            self.counts = [
+                _phases(repetition)["search"].operations for repetition in self.repetitions
+            ]
 
     def track_operation_exponent(self, name):
-        return _slope(self.cells, self.counts) if all(self.counts) else math.nan
+        return _slope(self.repetitions, self.counts) if all(self.counts) else math.nan
 
     track_operation_exponent.unit = "exponent"
 
@@ -111,7 +121,7 @@ class Phases:
         runs = {}
         for name in Solvers.params:
             with suppress(ImportError):
-                runs[name] = [_phases(_cell(name)) for _ in range(3)]
+                runs[name] = [_phases(_repetition(name)) for _ in range(3)]
         return runs
 
     setup_cache.timeout = 600

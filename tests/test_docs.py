@@ -82,7 +82,8 @@ def test_the_solver_and_experiment_of_the_manual_can_be_added(tmp_path):
     config = small_config(curve("positive-hull", "convex")) | {"hull_corners": {"sizes": [3]}}
     snakemake(tmp_path, config, env=os.environ | {"PYTHONPATH": str(tmp_path / "src")})
     assert "positive-hull" in (tmp_path / "results/table1.md").read_text()
-    assert "more than 3 corners" in (tmp_path / "results/README.md").read_text()
+    assert "more than 3 corners" in (tmp_path / "results/hulls.md").read_text()
+    assert "(hulls.md)" in (tmp_path / "results/README.md").read_text()
 
 
 def test_the_rule_graph_in_the_manual_is_the_workflows(tmp_path):

@@ -25,7 +25,7 @@ from planelearn.study.config.schema import read_config
 from planelearn.study.config.sections import validate
 from planelearn.study.measure.calibration import Calibration
 from planelearn.study.report.blocks import as_page
-from planelearn.study.report.pages import FRONT_PAGE, chapters_for, page_name, page_text, plots_for
+from planelearn.study.report.pages import page_text, pages_for, plots_for
 from planelearn.study.report.results import Results, read_provenance
 from planelearn.study.report.table1 import main_tables
 
@@ -173,8 +173,7 @@ def test_figures_and_pages_are_made_from_released_results(release, results):
     plots = plots_for(folder.tables)
     assert all(plot.draw(folder).axes for plot, _ in plots.values())
     assert set(plots) >= set(saved("interface", release)["results"]["figures"])
-    names = {FRONT_PAGE, *(page_name(chapter.page) for chapter in chapters_for(folder.tables))}
-    text = "".join(page_text(name, folder) for name in names)
+    text = "".join(page_text(name, folder) for name in pages_for(folder.tables))
     assert set(re.findall(r"figures/(\w+)\.svg", text)) == set(plots)
     assert "sweep over bare loop" in text
     assert "multiscale" in as_page(*main_tables(folder))

@@ -17,7 +17,7 @@ def printable(text: str) -> str:
 
 
 def _beside(path: Path) -> Path:
-    """Not by process id, which jobs on two machines may share."""
+    """A temporary name in the same folder. It is random, as two machines may share a process id."""
     return path.with_name(f".{secrets.token_hex(8)}{path.suffix}")
 
 

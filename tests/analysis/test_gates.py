@@ -150,7 +150,8 @@ def test_two_parts_fit_what_one_cannot(tmp_path, name, most):
     assert (fit.predict(points[:300]) == np.where(second, not fit.parts[1].cut, first)).all()
     assert fit.errors == (fit.predict(points) != labels).sum()
     assert agreement_with_its_export(fit, fresh) == 1
-    assert np.isnan(fit.plot(Figure().gca()).lines[0].get_xdata()).sum() == 2
+    rings = np.isnan(fit.plot(Figure().gca()).lines[0].get_xdata()).sum()
+    assert rings == (1 if name == "crescent" else 2)
 
 
 def test_a_rare_class_is_not_lost_to_the_subsample():

@@ -10,7 +10,7 @@ from command import ROOT
 
 import planelearn
 from planelearn.datasets.finite import Finite
-from planelearn.datasets.hard import CALIBRATION, HELD_OUT, telling_problem
+from planelearn.datasets.hard import CALIBRATION, HELD_OUT, nontrivial_problem
 from planelearn.datasets.planted import planted
 from planelearn.learning import learner, sizes
 from planelearn.learning.guarantee import NoGuaranteeWarning, guarantee_of
@@ -83,7 +83,9 @@ def test_where_no_proof_fits_in_memory_the_fit_is_a_local_search(monkeypatch):
 
 @pytest.mark.parametrize("shape", ["halfplane", "rectangle", "triangle", "5-gon", "convex"])
 def test_no_fit_beats_the_stated_optimum_of_a_hard_family(shape):
-    problems = [telling_problem(name, parse_shape(shape), 0.1) for name in CALIBRATION | HELD_OUT]
+    problems = [
+        nontrivial_problem(name, parse_shape(shape), 0.1) for name in CALIBRATION | HELD_OUT
+    ]
     assert sum(problem is not None for problem in problems) >= 12
     for problem in filter(None, problems):
         fit = planelearn.fit(*problem(400, np.random.default_rng(0)), shape, method="auto")

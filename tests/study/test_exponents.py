@@ -54,17 +54,17 @@ def test_timings_from_two_processors_are_never_fitted_together():
         fit_exponents(runs, timer_floor=0.01)
 
 
-def test_accuracy_is_judged_cell_by_cell_and_a_trivial_pass_does_not_count():
-    def cell(distribution, epsilon, *errors):
+def test_accuracy_is_judged_case_by_case_and_a_trivial_pass_does_not_count():
+    def case(distribution, epsilon, *errors):
         place = {"method": "m", "shape": "convex", "distribution": distribution, "epsilon": epsilon}
         return [place | {"sample_size": 9, "excess_error": error} for error in errors]
 
     runs = [
-        *cell("disc/clean", 0.1, 0.05, 0.05, 0.2),
-        *cell("disc/clean", 0.05, *[0.06] * 5),
-        *cell("disc/flips", 0.1, 0.05, 0.2, 0.2),
-        *cell("sliver/clean", 0.1, 0, 0, 0),  # the sliver is smaller than epsilon
-        *cell("sliver/clean", 0.09, *[0.1] * 5),
+        *case("disc/clean", 0.1, 0.05, 0.05, 0.2),
+        *case("disc/clean", 0.05, *[0.06] * 5),
+        *case("disc/flips", 0.1, 0.05, 0.2, 0.2),
+        *case("sliver/clean", 0.1, 0, 0, 0),  # the sliver is smaller than epsilon
+        *case("sliver/clean", 0.09, *[0.1] * 5),
     ]
     verdicts = accuracy(pd.DataFrame(runs))["verdict"]
     assert list(verdicts) == ["passes", "fails", "falls short", "trivial", "fails"]

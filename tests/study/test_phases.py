@@ -20,7 +20,7 @@ from planelearn.study.analyse.bounds import fit_bounds, improvements, judged_cos
 from planelearn.study.config.curve import Curve
 from planelearn.study.config.schema import read_config
 from planelearn.study.config.sections import Limits
-from planelearn.study.harness.trials import Cell
+from planelearn.study.harness.trials import Repetition
 from planelearn.study.measure.as_written import as_written
 from planelearn.study.measure.phases import measure, metered
 from planelearn.timing.runner import timed
@@ -63,10 +63,10 @@ def test_padded_lanes_are_not_counted():
     ],
 )
 def test_sampled_runs_estimate_the_operations_of_a_whole_one(method, shape, inverse_epsilon):
-    cell = Cell(method, shape, planted_for(shape), 1 / inverse_epsilon, 0)
-    whole = metered(cell, None).phases["search"].operations
-    assert metered(cell, 1.0).phases["search"].operations == pytest.approx(whole, rel=0.02)
-    parts = [metered(cell, 0.1, draw).phases["search"] for draw in range(8)]
+    repetition = Repetition(method, shape, planted_for(shape), 1 / inverse_epsilon, 0)
+    whole = metered(repetition, None).phases["search"].operations
+    assert metered(repetition, 1.0).phases["search"].operations == pytest.approx(whole, rel=0.02)
+    parts = [metered(repetition, 0.1, draw).phases["search"] for draw in range(8)]
     assert all(part.share < 1 and part.operations < whole for part in parts)
     assert np.mean([p.operations / p.share for p in parts]) == pytest.approx(whole, rel=0.05)
 
@@ -138,7 +138,7 @@ def test_every_default_window_spans_four_decades_of_its_bound():
     windows = [(curve, curve.search.inverse_epsilon) for curve in config.scaling if curve.search]
     assert len(windows) >= 13
     for curve, (low, high) in windows:
-        method, _ = Cell(curve.method, curve.shape, "", 0.5, 0).plan()
+        method, _ = Repetition(curve.method, curve.shape, "", 0.5, 0).plan()
         assert (high / low) ** method.solver.rates.time_exponent(method.shape.corners) >= 1e4, curve
 
 

@@ -73,9 +73,9 @@ def test_five_families_or_more_count_and_the_empty_set_fails_each(shape):
 
 def test_a_setting_is_what_fit_takes():
     entrant = Entrant("islands", "convex")
-    cell = entrant.cell("disc/clean", 0.1, Setting(200, 12), 0)
-    points, labels = cell.problem(200, np.random.default_rng(cell.entropy))
-    vertices = entrant.run(cell).region.vertices
+    repetition = entrant.repetition("disc/clean", 0.1, Setting(200, 12), 0)
+    points, labels = repetition.problem(200, np.random.default_rng(repetition.entropy))
+    vertices = entrant.run(repetition).region.vertices
     assert set(map(tuple, vertices)) <= set(map(tuple, points))  # the net is drawn from the sample
     assert len(vertices) <= 12
     assert fit(points, labels, "convex", method="islands", net_size=12).examples == 200
@@ -197,7 +197,9 @@ def test_the_line_search_never_beats_algorithm_1_and_mostly_equals_it(shape):
     gaps = []
     for family, seed in product(Entrant("auto", shape).families(0.1), range(3)):
         entrants = (Entrant(method, shape) for method in ("line-search", "reference-kgons"))
-        found, best = (one.cell(family, 0.1, Setting(80, 9), seed).prepare()() for one in entrants)
+        found, best = (
+            one.repetition(family, 0.1, Setting(80, 9), seed).prepare()() for one in entrants
+        )
         assert len(found.vertices) <= int(shape[0].replace("t", "3"))
         gaps.append(found.errors - best.errors)
     assert min(gaps) == 0

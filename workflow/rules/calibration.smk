@@ -6,7 +6,7 @@ from planelearn.study.measure.calibration import Calibration
 CALIBRATION = load(Calibration, Path(workflow.basedir) / "config/calibration.yaml")
 CALIBRATION_CODE = sources(
     "measure/calibration.py",
-    methods=[cells.method for cells in (*CALIBRATION.entries, *CALIBRATION.held_out)],
+    methods=[grid.method for grid in (*CALIBRATION.entries, *CALIBRATION.held_out)],
 )
 TUNINGS = {
     (learner.method, shape): learner.model_dump(exclude={"shapes"})

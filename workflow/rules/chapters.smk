@@ -1,14 +1,15 @@
 """Which figures and pages the TABLES give, and what each of them reads."""
 
 from planelearn.study.jobs.dependencies import sources
-from planelearn.study.report.pages import FRONT_PAGE, chapters_for, pages_for, plots_for
+from planelearn.study.report.article import TABLES as ARTICLE_TABLES
+from planelearn.study.report.pages import chapters_for, pages_for, plots_for
 
 CHAPTERS = chapters_for(TABLES)
 FIGURES = plots_for(TABLES)
-PAGES = {FRONT_PAGE: list(CHAPTERS), **pages_for(TABLES)}
+PAGES = pages_for(TABLES)
 
 FIGURE_FILES = [f"<figures>/{name}.{kind}" for name in FIGURES for kind in ("svg", "pdf")]
-PAGE_FILES = [f"<results>/{name}.md" for name in (*PAGES, "table1")] + ["<results>/table1.tex"]
+PAGE_FILES = [f"<results>/{name}.md" for name in ("README", *PAGES, "table1")] + ["<results>/table1.tex"]
 
 
 def in_results(*tables):
@@ -25,7 +26,7 @@ def code_of(chapters, *more):
 
 
 def provenance_for(wildcards):
-    return "<results>/provenance.json" if wildcards.page in (FRONT_PAGE, "provenance") else []
+    return "<results>/provenance.json" if wildcards.page == "provenance" else []
 
 
 def published_files():

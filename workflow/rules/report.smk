@@ -30,8 +30,28 @@ rule figure:
         "../scripts/figure.py"
 
 
+rule article:
+    """Write the front page: fill the prose with this run's numbers, and check its verdicts."""
+    input:
+        prose=Path(workflow.basedir) / "workflow/report/article.md.jinja",
+        tables=in_results(*ARTICLE_TABLES),
+        code=sources("report/article.py"),
+        provenance="<results>/provenance.json",
+    output:
+        report("<results>/README.md", category="Pages"),
+    log:
+        "<logs>/pages/article.log",
+    localrule: True
+    params:
+        all_tables=list(TABLES),
+    message:
+        "Writing {output}"
+    script:
+        "../scripts/article.py"
+
+
 rule results_page:
-    """Write one page of tables. README is the front page, with the findings of all the others."""
+    """Write one page of tables and figures."""
     input:
         tables=lambda wildcards: tables_of(PAGES[wildcards.page]),
         code=lambda wildcards: code_of(PAGES[wildcards.page], "report/pages.py"),

@@ -202,7 +202,7 @@ rule exponents:
         "../scripts/analyse.py"
 
 
-rule accuracy_cells:
+rule accuracy_cases:
     """Judge the accuracy of each learner for each distribution and epsilon."""
     input:
         runs="<results>/runs.csv",

@@ -7,7 +7,7 @@ from planelearn.study.jobs.process import start_job
 from planelearn.study.report.calibration import calibration_page
 
 start_job(snakemake.log[0])
-cells, held_out = (read_result(Path(snakemake.input[name])) for name in ("calibration", "held_out"))
-write_table(Path(snakemake.output.calibration), cells)
+cases, held_out = (read_result(Path(snakemake.input[name])) for name in ("calibration", "held_out"))
+write_table(Path(snakemake.output.calibration), cases)
 write_table(Path(snakemake.output.held_out), held_out)
-write_text(Path(snakemake.output.page), calibration_page(cells, held_out))
+write_text(Path(snakemake.output.page), calibration_page(cases, held_out))

@@ -35,7 +35,7 @@ def _masks_in(given: tuple[Path, ...]) -> list[Path]:
 
 
 def _destinations(masks: list[Path], form: str, output: Path | None) -> dict[Path, Path | None]:
-    """For each mask, the file that its objects go to."""
+    """The file that each mask's objects are written to."""
     if output is None or (output.suffix and not output.is_dir()):
         if form == "yolo" and len(masks) > 1:
             raise ValueError("yolo has a file for each mask, so give a folder with --output")

@@ -37,7 +37,9 @@ def compare(first: Path, second: Path, counts_only: bool, shared: bool, as_json:
         click.echo(
             f"{name}: {compared:,} rows compared{left_out}; differences: {len(differences):,}"
         )
-        for line in differences[:_SHOWN] + ["..."] * (len(differences) > _SHOWN):
+        for line in differences[:_SHOWN]:
             click.echo(f"  {line}")
+        if len(differences) > _SHOWN:
+            click.echo("  ...")
     click.echo("The results disagree." if differ else "The results agree.")
     return int(differ)

@@ -15,7 +15,7 @@ _SCORES = {"error": "Weighted error", "f-beta": "F-beta", "kulldorff": "Log-like
 
 
 def corner_texts(vertices: Points) -> list[str]:
-    """With six digits more than it takes to tell the corners apart."""
+    """The corners as text, with six digits more than it takes to tell them apart."""
     if len(vertices) == 0:
         return []
     sizes, spans = np.abs(vertices).max(axis=0), np.ptp(vertices, axis=0)

@@ -112,7 +112,7 @@ def count(operations: int) -> None:
 
 
 def model(operations: int) -> None:
-    """As `count`, for a number that comes from a formula."""
+    """Record operations as `count` does, but mark them as coming from a formula."""
     count(operations)
     if (meter := _METER.get()) and meter.stopped_at is None:
         meter.phases[meter.inside or REST].modelled += int(operations)

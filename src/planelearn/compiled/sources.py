@@ -67,6 +67,6 @@ def with_imports(
 
 
 def digest(files: Iterable[Path], *facts: object) -> str:
-    """The same wherever the files are."""
+    """A hash of the files' contents and the facts. It does not depend on the files' paths."""
     parts = sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in files)
     return hashlib.sha256(repr((parts, facts)).encode()).hexdigest()[:16]

@@ -64,7 +64,7 @@ def line_pairs(net: Points, structure: Arrangement, corners: int, threads: int) 
 
 
 def vertices_of(pairs: LinePairs, sides: Integers) -> Points:
-    """Of the polygon with these halfplanes, in order."""
+    """The vertices of the polygon that these halfplanes bound, in order."""
     vertices = np.empty((len(sides), 2))
     _fill_vertices(pairs, sides, vertices)
     return vertices

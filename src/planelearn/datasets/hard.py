@@ -100,7 +100,7 @@ def _notched_circle(shape: Shape, _: float) -> Finite:
 
 
 def _shattered(shape: Shape, _: float) -> Finite:
-    """As many atoms as the VC dimension, with every other one positive."""
+    """A distribution on as many points as the VC dimension, every other one positive."""
     atoms = np.arange(shape.vc_dimension)
     return Finite(_on_circle(atoms / len(atoms)), (1 - atoms % 2).astype(float), atoms % 2 == 0)
 
@@ -179,7 +179,7 @@ def family_problem(family: str, shape: Shape, epsilon: float) -> Problem | None:
     return make(shape, epsilon) if make else planted(family, epsilon)
 
 
-def telling_problem(family: str, shape: Shape, epsilon: float) -> Problem | None:
-    """The same, but only if the empty set fails it."""
+def nontrivial_problem(family: str, shape: Shape, epsilon: float) -> Problem | None:
+    """The family's problem, or None if even the empty set is within epsilon of its optimum."""
     problem = family_problem(family, shape, epsilon)
     return problem if problem is not None and problem.empty_excess > epsilon else None

@@ -29,7 +29,7 @@ class Frame(NamedTuple):
 
 
 def polygon_frame(vertices: Points) -> Frame:
-    """In it, the vertices have mean 0, variances of 1 and no correlation."""
+    """The frame in which the vertices have mean 0, variances of 1 and no correlation."""
     origin = vertices[0] + (vertices - vertices[0]).mean(axis=0)
     (xs, ys), root = (vertices - origin).T, math.sqrt(len(vertices))
     width = math.hypot(*xs) or 1.0

@@ -30,7 +30,7 @@ def _fused_multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
 
 @intrinsic
 def _sixteen_doubles(_: Any) -> Any:
-    """On the stack, so that the predicates need no allocator."""
+    """Room for 16 doubles on the stack, so that the predicates need no allocator."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return alloca_once(builder, context.get_value_type(types.float64), size=16)

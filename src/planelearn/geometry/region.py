@@ -27,7 +27,7 @@ class Region:
         return replace(self, complement=not self.complement)
 
     def emptied(self) -> Self:
-        """With nothing in its shape, so that a complement holds everything."""
+        """This region with an empty shape. Its complement then holds everything."""
         return replace(self, vertices=no_vertices(), line=None)
 
     def encloses(self, points: Points) -> Booleans:

@@ -68,7 +68,7 @@ def _holds_numbers(column: Sequence[str]) -> bool:
 
 
 class Columns(NamedTuple):
-    """By role. A column of text holds indices into `labels`."""
+    """The chosen columns, keyed by their role. A column of text holds indices into `labels`."""
 
     values: dict[str, np.ndarray]
     names: dict[str, str]

@@ -26,11 +26,11 @@ _DAMAGED = "it is damaged or cut short, or its layout is not that of FCS 2.0, 3.
 
 
 class _Refusal(Exception):
-    """Its message is in plain words."""
+    """An error of ours, whose message can be shown to the user as it is."""
 
 
 def is_fcs(path: str) -> bool:
-    """By its first bytes. A pipe is not looked into, as that would use them up."""
+    """Whether the file begins as FCS does. A pipe is not read, as that would use its bytes up."""
     if path == "-" or not Path(path).is_file():
         return False
     with open(path, "rb") as file:
@@ -38,7 +38,7 @@ def is_fcs(path: str) -> bool:
 
 
 def _data_bytes(text: Keywords) -> int:
-    """It refuses what FlowIO would fail on, or misread."""
+    """The size of the events in bytes. It refuses what FlowIO would fail on, or misread."""
     kind, channels = text["datatype"].upper(), range(1, int(text["par"]) + 1)
     if text["mode"].strip().upper() != "L":
         raise _Refusal("it holds histograms, and no list of events")
@@ -149,12 +149,13 @@ def read_events(
     chosen = choose_columns(header, asked, [list(map(str, events[0]))], spare=0)
     if every_number:
         chosen |= {f"#{i}": i for i in range(len(header)) if i not in chosen.values()}
-    complete = np.isfinite(events[:, list(chosen.values())]).all(axis=1)
+    complete = np.asarray(np.isfinite(events[:, list(chosen.values())]).all(axis=1))
     if not (complete.all() or (skip_missing and complete.any())):
         raise ValueError(f"{path}: event {complete.argmin() + 1} lacks a value; see --skip-missing")
     for event in events if copy else ():
         copy([list(map(repr, event.tolist()))])  # type: ignore[misc]
-    values, labels = {role: events[complete, i] for role, i in chosen.items()}, []
+    values: dict[str, np.ndarray] = {role: events[complete, i] for role, i in chosen.items()}
+    labels = []
     if LABEL in values:
         kinds, values[LABEL] = np.unique(values[LABEL], return_inverse=True)
         labels = [f"{kind:g}" for kind in kinds]

@@ -9,16 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib import style
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from planelearn.files import printable, replacing
+from planelearn.io.tags import Tag, write_tags
 
 GREY = "#777777"
+# The first five differ in lightness, so that they can be told apart in grey print.
 SERIES_COLOURS = (
-    *("#0077BB", "#CC3311", "#117733", "#EE7733", "#AA4499"),
-    *("#33BBEE", "#999933", "#332288", "#000000"),
+    *("#000000", "#BB5566", "#004488", "#DDAA33", "#6699CC"),
+    *("#117733", "#EE7733", "#AA4499", "#994455"),
 )
 
 _SETTINGS: Any = {
@@ -32,6 +35,10 @@ _SETTINGS: Any = {
     "svg.hashsalt": "planelearn",
     "pdf.fonttype": 42,
 }
+_NARROWEST = 6.5  # inches
+# The multiples of a power of ten that may get a tick, from the most to the fewest.
+_TICK_STEPS = (1, 1.5, 2, 3, 5, 7), (1, 2, 3, 5), (1, 2, 5), (1, 3)
+_MOST_TICKS = {"x": 4, "y": 6}
 _STYLE = ["default", _SETTINGS]  # the user's matplotlibrc has no say
 
 
@@ -45,7 +52,7 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     titles = titles or ["No run finished"]
     rows = np.array_split(titles, math.ceil(len(titles) / columns))
-    width, height = max(6.5, size[0] * len(rows[0])), size[1] * len(rows) + 0.7
+    width, height = max(_NARROWEST, size[0] * len(rows[0])), size[1] * len(rows) + 0.7
     figure = Figure((width, height), layout="constrained")
     # A shorter row has wider panels, so that no place is left empty.
     grid = figure.add_gridspec(len(rows), 1)
@@ -65,19 +72,29 @@ def _tick(value: float, _: object) -> str:
     return rf"${float(digits):g}\times10^{{{int(power)}}}$".replace(r"$1\times", "$")
 
 
-def _label_axes(axes: Axes, x: str, y: str, log_x: bool, log_y: bool) -> None:
-    """Call after plotting: an axis that spans little gets ticks between the powers of ten."""
-    axes.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
-    axes.set(xlabel=x, ylabel=y)
-    for axis in [axes.xaxis] * log_x + [axes.yaxis] * log_y:
-        low, high = sorted(axis.get_view_interval())
-        axis.set_minor_formatter(NullFormatter())
-        if high / low < 250:
-            steps: tuple[float, ...] = (1, 2, 5) if high / low > 8 else (1, 1.5, 2, 3, 5, 7)
-            if axis is axes.xaxis and (low < 0.1 or high > 1e4):  # long labels need more room
-                steps = (1, 3) if high / low > 8 else (1, 2, 5)
-            axis.set_major_locator(LogLocator(subs=steps))
+def _tick_between_powers(axis: Axis, most: int) -> None:
+    """An axis that spans little gets ticks between the powers of ten, as many as have room."""
+    low, high = sorted(axis.get_view_interval())
+    axis.set_minor_formatter(NullFormatter())
+    for steps in _TICK_STEPS if high / low < 1000 else ():
+        ticks = np.asarray(LogLocator(subs=steps, numticks=10).tick_values(low, high))
+        if ((low <= ticks) & (ticks <= high)).sum() <= most:
+            axis.set_major_locator(LogLocator(subs=steps, numticks=10))
             axis.set_major_formatter(FuncFormatter(_tick))
+            return
+
+
+def _label_axes(axes: Axes, chart: "Chart") -> None:
+    """Call it after plotting."""
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
+    if not any(len(np.asarray(line.x)) for line in chart.lines):
+        return  # a logarithmic axis cannot be drawn without data
+    if chart.log_x:
+        axes.set_xscale("log")
+        _tick_between_powers(axes.xaxis, _MOST_TICKS["x"])
+    if chart.log_y:
+        axes.set_yscale("log")
+        _tick_between_powers(axes.yaxis, _MOST_TICKS["y"])
     axes.grid(color="#EEEEEE")
 
 
@@ -99,7 +116,7 @@ class Line(NamedTuple):
     y: ArrayLike
     style: dict[str, Any]  # as `Axes.plot` takes it; a `label` puts the line in the legend
     band: tuple[ArrayLike, ArrayLike] | None = None  # below and above y
-    tag: str = ""  # written at the line's end
+    tag: str = ""  # written beside the line
 
 
 class Chart(NamedTuple):
@@ -127,8 +144,6 @@ def _draw_line(axes: Axes, line: Line) -> None:
     if line.band is not None:
         low, high = np.asarray(line.band, float)
         axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
-    if line.tag:
-        axes.annotate(f" {line.tag}", (x[-1], y[-1]), color=colour, fontsize=8)
 
 
 def curve_figure(
@@ -143,7 +158,15 @@ def curve_figure(
     for axes, chart in zip(all_axes, charts, strict=False):
         for line in chart.lines:
             _draw_line(axes, line)
-        _label_axes(axes, chart.x_label, chart.y_label, chart.log_x, chart.log_y)
+        tags = [
+            Tag(line.tag, line.style["color"], np.array([line.x, line.y], float).T)
+            for line in chart.lines
+            if line.tag
+        ]
+        if tags:
+            axes.margins(0.14, 0.1)
+        _label_axes(axes, chart)
+        write_tags(axes, tags, (max(size[0], _NARROWEST / len(charts)), size[1]))
         if own_legends:
             axes.legend(fontsize=7, frameon=True, framealpha=0.8, edgecolor="none")
     return figure if own_legends else shared_legend(figure, min(4, 1 + len(charts)))

@@ -79,7 +79,7 @@ def _could_be_data(cells: list[str], width: int) -> bool:
 
 
 def _rows(head: list[str], separator: str) -> list[Row]:
-    """Those that are not empty. A quoted name may span lines."""
+    """The rows that are not empty, with their line numbers. A quoted name may span lines."""
     if separator == " ":
         rows = [(line, cells_of(text, " ")) for line, text in enumerate(head, 1)]
     else:

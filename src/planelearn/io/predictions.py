@@ -15,7 +15,7 @@ _FORMULA = re.compile(r"\s*[-+=@]\s*\S")
 
 
 def as_text(cell: str) -> str:
-    """With an apostrophe before what a spreadsheet would run as a formula."""
+    """The text, with an apostrophe in front if a spreadsheet would run it as a formula."""
     if not _FORMULA.match(cell):
         return cell
     with suppress(ValueError):

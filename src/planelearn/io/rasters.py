@@ -102,7 +102,9 @@ def _from_tiff(path: Path) -> Raster:
 
 def _largest_stored(image: Any) -> int | None:
     """Pillow stretches grey values that have fewer bits than its own modes. This is their top."""
-    arguments = np.ravel(np.array(image.tile[0][3], object)).tolist() if image.tile else [None]
+    if not image.tile:
+        return None
+    arguments = np.ravel(np.array(image.tile[0][3], object)).tolist()
     if image.format == "PPM" and image.tile[0][0] != "raw" and image.mode != "1":
         return int(arguments[-1])
     return {"L;2": 3, "L;4": 15}.get(arguments[0]) if image.format == "PNG" else None

@@ -28,7 +28,7 @@ _BLOCK = 2_000_000  # characters
 
 @contextmanager
 def reading(source: str) -> Iterator[Iterator[str]]:
-    """Its lines. A ValueError in the block is given the name of the source."""
+    """Yield the source's lines. A ValueError in the block is given the source's name."""
     try:
         with closing(_lines(source)) as lines:
             yield lines
@@ -114,7 +114,7 @@ def _blocks(lines: Iterator[str], layout: Layout) -> Iterator[pd.DataFrame]:
 
 
 def _parsed(block: list[str], start: int, layout: Layout) -> pd.DataFrame:
-    """With spare columns, so that a row with too many values can be named."""
+    """The block as text cells, with spare columns so that a row that is too long can be named."""
     width = layout.width + _SPARE_COLUMNS
     text = "".join(["x\n", *block])  # pandas would take a long first row's cells for an index
     try:
@@ -144,7 +144,7 @@ def _parsed(block: list[str], start: int, layout: Layout) -> pd.DataFrame:
 
 
 def _checked(rows: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """Without the empty rows and the spare columns."""
+    """The rows, checked, without the empty ones and the spare columns."""
     width, is_filled = layout.width, rows.to_numpy() != ""
     counts = (is_filled * np.arange(1, is_filled.shape[1] + 1)).max(axis=1)
     is_short = (counts > 0) & (counts < width) & (layout.separator == " ")

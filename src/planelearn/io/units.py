@@ -27,7 +27,7 @@ def split_unit(cell: str) -> tuple[str, str]:
 
 
 def split_name(name: str) -> tuple[str, str]:
-    """The same for a column such as "time (ms)" or "time_us", in lower case."""
+    """Split a column's name, such as "time (ms)" or "time_us", into a word and a unit."""
     match = re.fullmatch(rf"(?:(.*?)[\s_/(\[]+)?{UNIT}[)\]]?", name := name.strip().casefold())
     # A column called min is a minimum.
     return (match[1] or "time", match[2]) if match and match[2] != "min" else (name, "")

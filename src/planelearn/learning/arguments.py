@@ -3,7 +3,7 @@
 import numbers
 import os
 import warnings
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from typing import Any, NamedTuple
 
 import numba
@@ -43,7 +43,7 @@ def as_points(points: ArrayLike) -> Points:
 
 
 def column_names(points: Any) -> tuple[str, str] | None:
-    """Of a data frame, if they are two different texts."""
+    """The names of a data frame's columns, if they are two different texts."""
     names = list(getattr(points, "columns", ()))
     is_named = len(names) == len(set(names)) == 2 and all(isinstance(name, str) for name in names)
     return (names[0], names[1]) if is_named else None
@@ -58,7 +58,8 @@ def in_named_order(points: Any, names: tuple[str, str] | None) -> Any:
 
     Names that are numbers give places, from 1, in a wider table that has no names of its own.
     """
-    there, shape = list(getattr(points, "columns", ())), getattr(points, "shape", ())
+    there = list(getattr(points, "columns", ()))
+    shape: Sequence[int] = getattr(points, "shape", ())
     if names and all(map(str.isdecimal, names)) and not any(isinstance(one, str) for one in there):
         places = [int(name) - 1 for name in names]
         if len(shape) == 2 and shape[1] > max(2, *places):

@@ -2,7 +2,7 @@
 
 The best shape for the distribution is one fixed function, so Hoeffding's inequality bounds its
 error below, by the sample's lower bound. A fresh sample bounds the found shape's error above. The
-proof is docs/theory.md, section 13.
+proof is Theorem 13, in docs/proofs/standard.md.
 """
 
 import math

@@ -36,7 +36,7 @@ def draw_polygon(axes: Axes, vertices: Points, **style: object) -> None:
 
 
 def _draw_band(axes: Axes, band: Sequence[Fit], colour: Any) -> None:
-    """On a grid that is even on the screen."""
+    """Shade where the refits disagree, from a grid that is even on the screen."""
     ticks = np.linspace(0, 1, _BAND_GRID)
     screen = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
     grid = (axes.transScale + axes.transLimits).inverted().transform(screen)

@@ -28,14 +28,14 @@ def guarantee_of(solver: Solver, shape: Shape, constants: str) -> Guarantee:
     if constants == "proved" and solver.exact:
         return Guarantee("proved", "The sample size is that of the VC inequality (Theorem 10).")
     if solver.flaw is not None:
-        paper = " The net has the paper's size; the sample size is not proved."
-        return Guarantee(
-            "no guarantee", f"{solver.name} {solver.flaw}." + paper * (constants == "proved")
-        )
+        basis = f"{solver.name} {solver.flaw}."
+        if constants == "proved":
+            basis += " The net has the paper's size; the sample size is not proved."
+        return Guarantee("no guarantee", basis)
     if calibrated(solver, shape) is None:
         return Guarantee("no guarantee", f"{solver.name} is not calibrated for this shape.")
     rate = f"is proved ({solver.theorem})" if solver.theorem else "is not proved here"
-    points = ", for points that are uniform on a rectangle" * shape.needs_uniform
+    points = ", for points that are uniform on a rectangle" if shape.needs_uniform else ""
     return Guarantee(
         "calibrated", f"The sizes held on hard test cases{points}. How they grow {rate}."
     )

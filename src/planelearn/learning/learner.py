@@ -144,8 +144,9 @@ def learn(
     time_limit: the seconds after which "certified" returns the wider bound that holds so far. By
         default it has no limit, but 50 seconds where "auto" has chosen it.
 
-    With delta below 1/3 the learner is run several times (Algorithm 3), and `errors` and `examples`
-    describe the validation sample. Otherwise they describe the one training sample.
+    With delta below 1/3, a calibrated learner is run several times (Algorithm 3). Then, and with
+    "certified", `errors` and `examples` describe the validation sample. Otherwise they describe the
+    one training sample.
 
     >>> def sampler(count, rng):
     ...     points = rng.random((count, 2))
@@ -210,7 +211,7 @@ def _learn_by_sizes(
     constants: str,
     known_uniform: bool,
 ) -> Fit:
-    """With the sample and net that the solver's rates ask for."""
+    """Learn with the sample and net that the solver's rates ask for."""
     (solver, shape), rng, seen = (method.solver, method.shape), as_generator(seed), []
     guarantee = guarantee_of(solver, shape, constants)
     plan = _plan(solver, shape, epsilon, delta, constants)

@@ -129,7 +129,7 @@ def fit_objects(
 
 
 def _with_specks(found: Fit, missed: int) -> Fit:
-    """Those outside the window are errors too."""
+    """Add the object's pixels outside its window to the fit's errors."""
     if not missed:
         return found
     errors, examples = found.errors + missed, found.examples + missed
@@ -160,7 +160,7 @@ def _object_in(pixels: Pixels, value: int, low: Integers, high: Integers) -> Pix
 def _fit_object(
     pixels: Pixels, value: int, box: tuple[slice, slice], shape: str, options: dict[str, Any]
 ) -> tuple[Fit, int]:
-    """With the number of the object's pixels in its window."""
+    """The object's fit, and how many of its pixels are in the window that was fitted."""
     end, margin = np.array(pixels.values.shape) - 1, 1
     while True:
         low, high = np.clip(_window_round(box, margin), 0, end)
@@ -179,7 +179,7 @@ def _fit_object(
 def _fit_inside(
     pixels: Pixels, value: int, box: tuple[slice, slice], spiky: Fit, options: dict[str, Any]
 ) -> tuple[Fit, int] | None:
-    """With negative pixels beyond the frame, which then count as no errors."""
+    """Fit again with negative pixels beyond the frame. They do not count as errors."""
     wanted = np.array(_window_round(box, 2))
     low, high = np.clip(wanted, 0, np.array(pixels.values.shape) - 1)
     window = _object_in(pixels, value, low, high)

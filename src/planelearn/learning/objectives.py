@@ -142,7 +142,7 @@ def _bound(low: _Support, high: _Support, totals: tuple[float, float]) -> float:
 
 
 def best_scan(search: Search, enough: float | None = None) -> Best:
-    """With `enough`, find out only whether that score can be reached."""
+    """Maximise the scan statistic. With `enough`, only find whether that score is reached."""
     totals = search.totals
     best = search.no_shape
     low, high = _Support(0, 0, 0, 1), _Support(*totals, 1, 0)

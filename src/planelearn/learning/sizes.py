@@ -49,7 +49,7 @@ def sample_and_net_size(
     constants: str = "calibrated",
     delta: float = 1 / 3,
 ) -> tuple[int, int]:
-    """Only the proved size of an exact method depends on delta."""
+    """The sizes for an error. Only the proved size of an exact method depends on delta."""
     if constants not in CONSTANT_SETS:
         raise ValueError(f"constants must be {' or '.join(CONSTANT_SETS)}, not {constants!r}")
     sample, net = sizes_with(constants_for(solver, shape), solver, shape, epsilon)

@@ -42,7 +42,7 @@ SOLVERS: dict[Solver, Path] = {
 
 
 def fitting_solvers(shape: Shape) -> list[Solver]:
-    """Those that `fit` takes for this shape."""
+    """The solvers that `fit` accepts for this shape."""
     return [solver for solver in SOLVERS if solver.family == shape.family and not solver.certifies]
 
 

@@ -71,7 +71,7 @@ def _from_text(claim: object) -> Growth:
 
 
 def as_tolerance(tolerance: float | None, claimed: float, share: float) -> float:
-    """By default a share of the claimed exponent, and 0.05 at least."""
+    """The tolerance given, or else a share of the claimed exponent, and 0.05 at least."""
     if tolerance is None:
         return round(max(0.05, share * abs(claimed)), 3)
     if not isinstance(tolerance, Real) or not 0 < float(tolerance) < math.inf:

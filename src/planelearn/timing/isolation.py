@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
 
 
 def _trace(error: Exception) -> str:
-    """From the first frame that is not ours, if there is one."""
+    """The traceback, from the first frame outside this package if there is one."""
     report = traceback.TracebackException.from_exception(error)
     while len(report.stack) > 1 and Path(report.stack[0].filename).is_relative_to(PACKAGE):
         del report.stack[0]

@@ -36,7 +36,7 @@ def timed(
 
 
 def timed_with_peak(work: Callable[[], object]) -> tuple[Timing, int]:
-    """Also the peak of the bytes that Python, NumPy and numba allocate."""
+    """Time the work, and find the peak of the bytes that Python, NumPy and numba allocate."""
 
     def start_tracing() -> tuple[()]:
         tracemalloc.stop()  # this forgets what a compile has allocated

@@ -85,7 +85,9 @@ def _by_size(sizes: ArrayLike, times: Iterable[ArrayLike]) -> tuple[Floats, list
 def _law(sizes: Floats, logs: Sequence[Floats], fit: models.Model, fixed_cost: bool) -> PowerLaw:
     total = fit.log_at(sizes)
     growing = np.exp(fit.intercept + fit.growth.log_at(sizes) - total)
-    gradients = [np.exp(total.min() - total)] * fixed_cost + [growing, growing * np.log(sizes)]
+    gradients = [growing, growing * np.log(sizes)]
+    if fixed_cost:
+        gradients.insert(0, np.exp(total.min() - total))
     spread, power = half_width(np.column_stack(gradients), fit.residuals, logs), fit.growth.power
     return PowerLaw(power, power - spread, power + spread, fit.intercept)
 

@@ -43,7 +43,7 @@ def _groups(columns: Columns, rows: int) -> dict[tuple[str, ...], Integers]:
 
 
 def _without(runs: Runs, is_dropped: Booleans, reason: str) -> Runs:
-    """It says which programs, or else which lines, are left out."""
+    """Drop these runs, and say which programs, or else which lines, they were."""
     if not is_dropped.any():
         return runs
     programs = runs.programs[is_dropped]

@@ -129,7 +129,7 @@ def _read_rows(
 
 
 def _from_google(table: Table, time: str | None) -> Runs:
-    """Its CSV has the rows of its JSON."""
+    """Read google/benchmark's CSV, which has the same rows as its JSON."""
     header = [name.casefold() for name in table.header]
     if time and time.casefold() not in header:
         raise ValueError(f"there is no column {shown(time)}; the table has {shown(*table.header)}")

@@ -75,7 +75,7 @@ def _google(benchmarks: list[Any], field: str | None) -> Iterator[_Entry]:
 
 
 def _pytest(benchmarks: list[Any], field: str | None) -> Iterator[_Entry]:
-    """So are its times. A saved run has no `data` unless that was asked for."""
+    """Its times are in seconds. A saved run has no `data` unless that was asked for."""
     for one in benchmarks:
         stats, parameters = one["stats"], (one.get("params") or {}).items()
         times = [stats[field]] if field else stats.get("data") or [stats["median"]]

@@ -5,10 +5,12 @@
         +---+_______        | B |      centres, and a slack for the band that a side can sweep:
                     \\_______+---+      its positives outside that line, and its negatives inside.
 
-Behind either centre both signs count, but for some negatives in the end cells. Only a parent's band
-is looked at for its children, so each gain is off by a term for either end, which cancels round a
-cycle. Coordinates are doubled pixels: odd for points and even for centres. The proof is
-docs/theory.md, section 11.
+Behind either centre both signs count, except some negatives in the end cells. To save work, only
+the points in the parent's band are looked at. That adds t(head) - t(tail) to each gain, where t
+depends on the cell alone, so these end terms cancel round a cycle.
+
+Coordinates are doubled pixels: odd for points and even for centres. The proof is
+in docs/proofs/bounds.md.
 """
 
 from typing import NamedTuple

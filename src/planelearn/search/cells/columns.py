@@ -3,7 +3,7 @@
 The weight under the line between the centres is that of the raster's squares. For the slack, a side
 takes its best height in each column of the band, so noise cancels within a column. Only the few
 squares that it cuts count with their positives alone. A steep edge goes by rows. The proof is
-docs/theory.md, section 11.
+in docs/proofs/bounds.md.
 """
 
 import math

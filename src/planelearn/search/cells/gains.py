@@ -28,7 +28,7 @@ class Gains:
         return bands.index_points(self.board)
 
     def _columns(self, level: int) -> Columns | None:
-        """Of 8 or else 4 squares to a cell's side."""
+        """A raster of 8 or 4 squares to a cell's side, or None if cells hold too few points."""
         cells = (self.board.counts << level).prod()
         fits = [further for further in (3, 2) if cells << 2 * further <= _MOST_SQUARES]
         if fits and len(self.board.weights) >= _CROWDED * cells:
@@ -36,7 +36,7 @@ class Gains:
         return None
 
     def children(self, edges: CellEdges) -> tuple[CellEdges, Integers]:
-        """And their gains, (E, 2): with the slack and without."""
+        """The edges of the next level, and their gains, (E, 2): with the slack and without."""
         level, cells, parents = edges
         quarters, counts = quartered(cells), self.board.counts << (level + 1)
         source, side = self._columns(level + 1) or self._index, bands.cell_side(level)
@@ -65,7 +65,7 @@ class Gains:
         return CellEdges(level + 1, quarters, np.concatenate(tables)), np.concatenate(gains)
 
     def in_bands(self, edges: CellEdges) -> Booleans:
-        """For the points on the board."""
+        """Which of the points on the board lie in the band of one of these edges."""
         (level, cells, table), index = edges, self._index
         marks, side = np.zeros(len(self.board.weights), bool), bands.cell_side(level)
         map_with_space(

@@ -5,7 +5,7 @@ polygon holds the cells of all those positives, and each cell whose eight neighb
 lies in the set. So it bounds the set's weight, if its outer layer counts only its positives.
 
 The heaviest such polygon through each edge is found by a sweep in order of direction. The next
-level keeps to the zone round the live edges. The proof is docs/theory.md, section 12.
+level keeps to the zone round the live edges. The proof is in docs/proofs/bounds.md.
 """
 
 import math
@@ -121,7 +121,7 @@ def _new_space(vertices: int, arcs: int, dtype: np.dtype) -> _Space:
 
 @leaf
 def _advance(arcs: Integers, gains: Integers, best: Integers, before: Integers) -> None:
-    """`before` may be empty."""
+    """Extend the best walks by each arc in turn. `before`, unless empty, keeps the old values."""
     for arc in range(len(arcs)):
         source, head = load(best, arcs[arc, 0] * WIDTH), arcs[arc, 1] * WIDTH
         if len(before):
@@ -190,7 +190,7 @@ def _hold(vertices: Integers, arcs: Integers, held: Booleans) -> None:
 
 
 class ConvexCells:
-    """It has the methods of `PolygonCells`."""
+    """The live steps of one level. It has the same methods as `PolygonCells`."""
 
     def __init__(self, sample: WeightedPoints, threads: int, memory: int, gap: float = 0) -> None:
         self.board, self.threads, self.level = board_for(sample, 0, gap), threads, 0
@@ -210,14 +210,14 @@ class ConvexCells:
         return np.asarray(windows.any(axis=(2, 3)))
 
     def _core(self) -> Points:
-        """In cells of the next level, whose polygons are within a quarter of a cell of these."""
+        """Points that every heavier polygon of the next level holds, in that level's cells."""
         held = np.zeros(self.board.counts << self.level, bool)
         if len(self.arcs) and not self.has_lone_vertex:
             _hold(self.vertices, self.arcs, held)
         return 2 * convex_hull(np.argwhere(held).astype(float)) + 0.5
 
     def _arcs(self, raster: _Raster, vertices: Integers) -> tuple[Integers, Integers] | None:
-        """In order of direction, with their gains; or None if there are too many."""
+        """The steps in order of direction, with their gains; or None if there are too many."""
         found: list[int] = []
 
         def at_each(span: tuple[int, int]) -> list[tuple[Integers, Integers]]:

@@ -10,7 +10,7 @@ the largest sum of gains along 2 to j + 2 flags from a to g. Over the f that may
 
 `_relax` does each line, and the way back, for a block of 16 first flags at once in vector lanes.
 Time O(k F^3), memory O(F^2) for F flags. A side holds its pivot and passes through no other net
-point. Ties go to the earliest candidate. The proof is in docs/theory.md, section 1.
+point. Ties go to the earliest candidate. docs/proofs/flags.md has the proof.
 """
 
 from functools import partial

@@ -16,7 +16,7 @@ _FIRST_POINTS, _ROUNDS = 2000, 12
 
 
 def _arcs(polygon: Points, others: Points) -> tuple[Floats, Floats]:
-    """For a polygon round the origin."""
+    """The arc of normals that cut each point off a polygon round the origin: start and length."""
     (x, y), offsets = others.T[..., None], others[:, None] - polygon
     dx, dy = offsets[..., 0], offsets[..., 1]
     turns, middle = np.arctan2(x * dy - y * dx, x * dx + y * dy), np.arctan2(y, x)[:, 0]

@@ -50,7 +50,10 @@ def _zoom(
             near = task.sample.where(contains(window, task.sample.points))
             near_cells = near if near.size <= CELLS**2 else grid_of(near).coarse()
             far_cells = cells.where(~contains(window, cells.points))
-            cells = merge_duplicates(*map(np.concatenate, zip(near_cells, far_cells, strict=True)))
+            cells = merge_duplicates(
+                np.concatenate([near_cells.points, far_cells.points]),
+                np.concatenate([near_cells.weights, far_cells.weights]),
+            )
         if near_cells.positive_mass == 0:  # each positive is outweighed in its cell
             cells, near_cells = task.sample, near
         if (positives := near_cells.where(near_cells.weights > 0)).size == 0:

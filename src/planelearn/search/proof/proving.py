@@ -77,7 +77,7 @@ def narrow_polygons(standing: Standing) -> None:
 
 
 def _bound_by_convex_sets(standing: Standing) -> None:
-    """It pays where the labels overlap, or where a k-gon has corners to spare."""
+    """Bound k-gons by convex sets. That is tight where labels overlap or corners are to spare."""
     task = standing.task._replace(corners=0)
     convex = Standing(task, standing.region, standing.weight, standing.bound)
     convex.offer(local_search(task).region)
@@ -128,7 +128,7 @@ def prove(
 
 
 def prove_if_quick(task: Task, start: Solution) -> Solution:
-    """For a convex set, within a budget of operations that is worth about a second."""
+    """Try to prove a convex set optimal, with operations that are worth about a second."""
     standing = Standing.at(task, start)
     standing.patience = QUICK
     if standing.bound > standing.weight:

@@ -36,7 +36,7 @@ class _Nodes(NamedTuple):
 
 
 def transition(flags: Flags, cuts: Cuts, source: int, target: int, dtype: DTypeLike) -> Program:
-    """From the positive flags of one kind, LOWER or UPPER, to those of another."""
+    """The updates from the positive flags of one kind, LOWER or UPPER, to those of another."""
     cells, moves = len(cuts.weights), max(len(cuts.moves.cuts) + 1, len(cuts.lines.pivots))
     leaving, reached = _Nodes(4 * cells, 6 * cells), _Nodes(5 * cells, 6 * cells + moves)
     spare, is_end = reached.moves + moves, source != target

@@ -28,7 +28,7 @@ _FEWEST_FIRSTS = 8  # of a sampled run
 
 
 class _Search(NamedTuple):
-    """For P pivots, s points, F flags, and trees of L leaves."""
+    """The search's arrays, for P pivots, s points, F flags, and trees of L leaves."""
 
     slots: Integers  # (P, s): each point's slot round each pivot
     by_slot: Integers  # (P, s): the points in order of slot

@@ -141,7 +141,7 @@ def _enumerate(
 
 @leaf
 def _best_segment(structure: Arrangement, net: Points) -> tuple[int, int, int, int]:
-    """Its weight and ends, and the steps."""
+    """The heaviest segment's weight and ends, and the steps that were taken."""
     best_weight = best_tail = best_head = steps = 0
     for tail in range(len(net)):
         for head in range(tail, len(net)):

@@ -1,4 +1,4 @@
-"""Judge each learner's accuracy in each cell: a shape, a distribution and an epsilon."""
+"""Judge each learner's accuracy in each case: a shape, a distribution and an epsilon."""
 
 import math
 from typing import Any
@@ -15,7 +15,7 @@ COLUMNS = [
     *("method", "name", "shape", "distribution", "epsilon", "examples", "runs", "within"),
     *("median_excess", "empty_excess", "full_excess", "verdict"),
 ]
-CELL = ["method", "name", "shape", "distribution", "epsilon"]
+CASE = ["method", "name", "shape", "distribution", "epsilon"]
 
 
 def _drawn_from(run: Any) -> str:
@@ -33,7 +33,7 @@ def _trivial_excess(distribution: str, epsilon: float) -> tuple[float, float]:
     return round(problem.empty_excess, 6), round(problem.excess(SQUARE), 6)
 
 
-def _cell(runs: pd.DataFrame) -> dict[str, object]:
+def _case(runs: pd.DataFrame) -> dict[str, object]:
     first = runs.iloc[0]
     empty, full = _trivial_excess(first["distribution"], first["epsilon"])
     within = rate(runs["excess_error"] <= first["epsilon"])
@@ -41,7 +41,7 @@ def _cell(runs: pd.DataFrame) -> dict[str, object]:
         verdict = "fails" if within.high < 1 - BASE_FAILURE else "falls short"
     else:
         verdict = "trivial" if min(empty, full) <= first["epsilon"] else "passes"
-    return first[CELL].to_dict() | {
+    return first[CASE].to_dict() | {
         "examples": first["sample_size"],
         "runs": len(runs),
         "within": round(within.value * len(runs)),
@@ -57,5 +57,5 @@ def accuracy(runs: pd.DataFrame) -> pd.DataFrame:
     runs = runs.assign(name=runs.get("name", runs["method"]))  # older files have no names
     runs["distribution"] = [_drawn_from(run) for run in runs.itertuples()]
     has_failed = runs.get("status", "ok") == "error"  # that is a miss, but a time limit is none
-    cells = runs[runs["excess_error"].notna() | has_failed].groupby(CELL, sort=False)
-    return pd.DataFrame((_cell(own) for _, own in cells), columns=COLUMNS)
+    cases = runs[runs["excess_error"].notna() | has_failed].groupby(CASE, sort=False)
+    return pd.DataFrame((_case(own) for _, own in cases), columns=COLUMNS)

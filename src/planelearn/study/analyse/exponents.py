@@ -88,8 +88,8 @@ def fit_exponents(runs: pd.DataFrame, timer_floor: float) -> pd.DataFrame:
         if curve["cpu"].nunique() > 1:
             raise ValueError(f"the curve {', '.join(key[:3])} mixes timings from different CPUs")
         facts = curve[[*SWEEP, "name", "theory", "sample_theory", "group", "cpu"]].iloc[0].to_dict()
-        cells = accuracy(runs.loc[curve.index]).query("verdict != 'trivial'")
-        facts |= {"telling": cells["runs"].sum(), "within_telling": cells["within"].sum()}
+        cases = accuracy(runs.loc[curve.index]).query("verdict != 'trivial'")
+        facts |= {"telling": cases["runs"].sum(), "within_telling": cases["within"].sum()}
         for measure in ("seconds", "operations"):
             fitted = _fit_curve(window(curve, timer_floor), measure)
             rows.append(facts | {"measure": measure} | fitted | _accuracy(curve))

@@ -75,7 +75,7 @@ class Finding(NamedTuple):
 
 
 def violations(source: str, claim: str, wrong: Sequence[bool]) -> Finding:
-    """For a claim that admits no exception."""
+    """The finding for a claim that admits no exception."""
     return Finding(source, f"{claim}: exceptions", exactly(0), counted(sum(wrong), len(wrong)))
 
 
@@ -110,7 +110,7 @@ def guide(panel: Panel, name: str, x: Sequence[float], y: ArrayLike) -> Series:
 
 
 def slope_guide(line: Series, power: float) -> Series:
-    """Through the line's last point."""
+    """A guide line with the claimed slope, through the line's last point."""
     heights = line.y[-1].value * (np.array(line.x) / line.x[-1]) ** power
     return guide(line.panel, f"slope {power:.3g}", line.x, heights)
 

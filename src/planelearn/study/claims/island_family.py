@@ -29,7 +29,7 @@ _SCALE = 2**20  # of an example's weight, so that rounding the areas costs nothi
 
 
 def largest_convex_subset(net: Points) -> int:
-    """For a sorted net with no three points in line."""
+    """The most points in convex position, in a sorted net with no three points in line."""
     edges = all_edges_by_direction(net)
     ones = np.ones(len(edges.tails), np.int32)
     weights = EdgeWeights(ones, ones, np.zeros(len(net), np.int32))

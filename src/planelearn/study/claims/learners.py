@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from planelearn.datasets.hard import telling_problem
+from planelearn.datasets.hard import nontrivial_problem
 from planelearn.datasets.planted import Planted, flipped
 from planelearn.learning.amplify import BASE_FAILURE
 from planelearn.learning.learner import learn
@@ -45,7 +45,7 @@ def success_rates(trials: int, rng: Rng, learner: Callable[..., Fit] = learn) ->
         "Theorems 3.1, 4.1 and 4.2", "excess error / ε", "share of runs within it", "linear linear"
     )
     for source, method, shape, family, epsilon, delta in _THEOREMS:
-        problem = telling_problem(family, parse_shape(shape), epsilon)
+        problem = nontrivial_problem(family, parse_shape(shape), epsilon)
         assert problem is not None
         options = {"epsilon": epsilon, "delta": delta, "method": method}
         seeds = rng.integers(2**31, size=1 + trials // 10).tolist()

@@ -81,7 +81,7 @@ def no_free_lunch(trials: int, rng: Rng, seen_share: float = 0.5) -> Report:
 
 
 def _excess(name: str, size: int, flips: float, rng: Rng) -> float:
-    """Of exact ERM, under uniform points."""
+    """The excess error of exact ERM on one sample of uniform points."""
     if name == "rectangle":
         problem = flipped(name, flips)
         found = erm(name, *problem(size, rng))
@@ -131,7 +131,7 @@ def agnostic_rate(trials: int, rng: Rng, power: float = -0.5) -> Report:
 
 
 def _deviation(size: int, rng: Rng) -> float:
-    """Over all intervals. On coin flips every true error is 1/2."""
+    """The most that an interval's error on coin flips is below its true error, 1/2."""
     points, labels = rng.random(size), rng.random(size) < 0.5
     return max(0.5 - erm("interval", points, side).errors / size for side in (labels, ~labels))
 

@@ -55,14 +55,15 @@ def _watched(run: Run) -> tuple[list[Finding | Series], set[str], set[str]]:
 
 
 def _confirmed(report: Report, real: dict[str, Finding]) -> set[str]:
-    """Without the claims whose measurement the rival has plainly had no part in."""
+    """The claims that a rival passes, leaving out those that it plainly had no part in."""
     claims = set()
     # A rival's nonsense may break a check's arithmetic. It has then passed nothing further.
     with suppress(ValueError, ArithmeticError, IndexError), np.errstate(all="ignore"):
         for item in report:
             if isinstance(item, Finding) and item.verdict == "confirmed":
                 is_untouched = item == real.get(item.claim) and item.measured.value not in (0, 1)
-                claims |= set() if is_untouched else {item.claim}
+                if not is_untouched:
+                    claims.add(item.claim)
     return claims
 
 

@@ -10,7 +10,7 @@ from planelearn.solvers.registry import find_solver
 from planelearn.solvers.shapes import kgon, parse_shape
 from planelearn.study.config.axes import ANY_KGON, AXES, AxisName
 from planelearn.study.config.sections import InverseEpsilon, PositiveFloat, Section, ShapeName
-from planelearn.study.harness.trials import Cell
+from planelearn.study.harness.trials import Repetition
 from planelearn.study.harness.user_code import checked_name, is_reference
 from planelearn.timing.growth import Growth, parse_growth
 
@@ -100,16 +100,16 @@ class Curve(Section):
 
     @property
     def values(self) -> list[float]:
-        """From the easiest problem to the hardest."""
+        """The values along the curve's axis, from the easiest problem to the hardest."""
         axis, ends = AXES[self.vary], self.between or self.inverse_epsilon
         listed = axis.grid(ends, self.sizes) if ends else self.at or ()
         return sorted(set(listed), key=axis.to_x)
 
-    def cell(self, value: float, distribution: str, seed: int) -> Cell:
+    def repetition(self, value: float, distribution: str, seed: int) -> Repetition:
         epsilon = _epsilon(value) if self.vary == "epsilon" else self.epsilon or USUAL_EPSILON
         shape = kgon(int(value)).name if self.vary == "corners" else self.shape
         name = distribution if is_reference(distribution) else distribution.replace(ANY_KGON, shape)
-        return Cell(
+        return Repetition(
             self.method,
             shape,
             f"{split_rate(name)[0]}={value:g}" if self.vary == "noise" else name,
@@ -154,8 +154,10 @@ class Curve(Section):
         ours = [name for name in self.distributions if not is_reference(name)]
         if self.optimum is not None and len(self.distributions) - len(ours) != 1:
             raise ValueError("an optimum goes with one distribution of your own; ours are known")
-        cells = (self.cell(value, name, 0) for value in self.values for name in ours)
-        for shape, name in dict.fromkeys((cell.shape, cell.distribution) for cell in cells):
+        repetitions = (self.repetition(value, name, 0) for value in self.values for name in ours)
+        for shape, name in dict.fromkeys(
+            (repetition.shape, repetition.distribution) for repetition in repetitions
+        ):
             if not planted(name).has_known_optimum(parse_shape(shape)):
                 raise ValueError(f"the best {shape} for {name} is not known")
         return self

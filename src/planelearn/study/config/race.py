@@ -53,7 +53,7 @@ class Races(Section):
     stand_ins: dict[str, StandIn] = Field(default_factory=dict)
 
     def races(self, tuned_file: Path) -> dict[tuple[str, str], Race]:
-        """By method and shape."""
+        """Each learner's tuned settings, keyed by method and shape."""
         tuned = pd.read_csv(tuned_file)
         tuned = tuned[(tuned["error"] >= self.smallest_error) & tuned["shape"].isin(self.shapes)]
         tuned = tuned[tuned["method"].isin(self.methods or tuned["method"])]

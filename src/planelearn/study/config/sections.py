@@ -17,7 +17,7 @@ class Section(BaseModel):
 
 
 class Limits(Section):
-    """For one repetition."""
+    """The time and memory that one repetition may take."""
 
     seconds: PositiveFloat
     megabytes: PositiveInt

@@ -17,7 +17,7 @@ from planelearn.study.config.sections import Limits
 from planelearn.study.harness.distributions import Classifier, score
 from planelearn.study.harness.line_search import LINE_SEARCH
 from planelearn.study.harness.outside import OutsideLearner
-from planelearn.study.harness.trials import Cell, Run
+from planelearn.study.harness.trials import Repetition, Run
 from planelearn.study.harness.user_code import group_of, is_reference, load_function, placing_errors
 from planelearn.study.harness.warming import warm_up
 from planelearn.timing.runner import timed
@@ -75,15 +75,17 @@ class Entrant:
             return setting.examples * max(1, setting.net)
         return self.solver.cost(Sizes(*setting, parse_shape(self.shape).corners, 0.5))
 
-    def cell(self, family: str, error: float, setting: Setting, seed: int) -> Cell:
+    def repetition(self, family: str, error: float, setting: Setting, seed: int) -> Repetition:
         place = self.method, self.shape, family, error, seed
         sizes: dict[str, Any] = {"samples": setting.examples, "net": setting.net or None}
-        return Cell(*place, **sizes, solver=_STUDY_ONLY.get(self.method))
+        return Repetition(*place, **sizes, solver=_STUDY_ONLY.get(self.method))
 
-    def excess(self, cell: Cell, region: Region | Classifier) -> float:
-        fresh = np.random.default_rng([*cell.entropy, 2])
+    def excess(self, repetition: Repetition, region: Region | Classifier) -> float:
+        fresh = np.random.default_rng([*repetition.entropy, 2])
         with placing_errors():
-            return score(cell.problem, region, cell.epsilon, self.optimum, fresh)["excess_error"]
+            return score(repetition.problem, region, repetition.epsilon, self.optimum, fresh)[
+                "excess_error"
+            ]
 
     def families(self, error: float) -> dict[str, float]:
         """Those on which the empty set misses this error, each with the empty set's excess."""
@@ -92,12 +94,12 @@ class Entrant:
         for pattern in [self.own_family] if self.own_family else ours:
             family = pattern.replace("{}", shape.target or shape.name)
             if self.own_family or family_problem(family, shape, error):
-                found[family] = self.excess(self.cell(family, error, Setting(1, 0), 0), EMPTY)
+                found[family] = self.excess(self.repetition(family, error, Setting(1, 0), 0), EMPTY)
         return {family: excess for family, excess in found.items() if excess > error}
 
-    def run(self, cell: Cell) -> Run:
+    def run(self, repetition: Repetition) -> Run:
         if self.outside:
             with placing_errors():
-                return self.outside.run_warm(cell)
-        fit, seconds, _ = timed(cell.prepare())
+                return self.outside.run_warm(repetition)
+        fit, seconds, _ = timed(repetition.prepare())
         return Run(fit.region, seconds, fit.operations, None)

@@ -20,7 +20,7 @@ def counted(value: float, trials: int) -> Estimate:
 
 
 def rate(events: ArrayLike) -> Estimate:
-    """With Clopper and Pearson's exact interval."""
+    """A share of successes, with Clopper and Pearson's exact interval."""
     happened = np.asarray(events, bool)
     low, high = scipy.stats.binomtest(int(happened.sum()), happened.size).proportion_ci()
     return Estimate(float(happened.mean()), float(low), float(high), happened.size)

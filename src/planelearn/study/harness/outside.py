@@ -21,7 +21,7 @@ from planelearn.solvers.registry import learner_for
 from planelearn.solvers.shapes import Shape, parse_shape
 from planelearn.study.config.curve import Curve
 from planelearn.study.harness.distributions import Classifier
-from planelearn.study.harness.trials import Cell, Run
+from planelearn.study.harness.trials import Repetition, Run
 from planelearn.study.harness.user_code import BUILT_IN, group_of, load_function
 from planelearn.timing.isolation import peak_resident_bytes
 from planelearn.timing.runner import timed
@@ -69,39 +69,39 @@ def checked_region(result: Any, shape: Shape, points: Points) -> Region | Classi
 class OutsideLearner:
     curve: Curve
 
-    def _sample_size(self, cell: Cell) -> int:
-        shape = parse_shape(cell.shape)
-        size: float = sample_and_net_size(learner_for(shape), shape, cell.epsilon)[0]
+    def _sample_size(self, repetition: Repetition) -> int:
+        shape = parse_shape(repetition.shape)
+        size: float = sample_and_net_size(learner_for(shape), shape, repetition.epsilon)[0]
         if self.curve.samples is not None:
             constant, exponent = self.curve.samples
-            size = constant * cell.epsilon**-exponent
-        return cell.samples or math.ceil(size * max(1, -math.log(cell.delta or 1)))
+            size = constant * repetition.epsilon**-exponent
+        return repetition.samples or math.ceil(size * max(1, -math.log(repetition.delta or 1)))
 
     def warm_up(self) -> None:
         """Compile or import one of ours once, so that the forked workers need not."""
         if (curve := self.curve).method in BUILT_IN:
-            cell = curve.cell(curve.values[0], planted_for(curve.shape), _WARM_UP_SEED)
-            cell = cell._replace(samples=_WARM_UP_SIZE)
-            self._prepare(cell)().predict(_PROBES)
+            repetition = curve.repetition(curve.values[0], planted_for(curve.shape), _WARM_UP_SEED)
+            repetition = repetition._replace(samples=_WARM_UP_SIZE)
+            self._prepare(repetition)().predict(_PROBES)
 
-    def facts(self, cell: Cell) -> dict[str, object]:
+    def facts(self, repetition: Repetition) -> dict[str, object]:
         rate = self.curve.samples[1] if self.curve.samples else 2
         return {
-            "sample_size": self._sample_size(cell),
+            "sample_size": self._sample_size(repetition),
             "net_size": 0,
-            "group": group_of(cell.method),
+            "group": group_of(repetition.method),
             "sample_theory": rate if self.curve.vary == "epsilon" else None,
         }
 
-    def _prepare(self, cell: Cell) -> partial[Any]:
-        size, rng = self._sample_size(cell), np.random.default_rng(cell.entropy)
+    def _prepare(self, repetition: Repetition) -> partial[Any]:
+        size, rng = self._sample_size(repetition), np.random.default_rng(repetition.entropy)
         check_limits("the sample", BYTES_PER_EXAMPLE * size, 0)
-        function, examples = load_function(cell.method), cell.problem(size, rng)
-        offered = {"epsilon": cell.epsilon, "shape": cell.shape, "rng": rng}
-        if cell.net:
-            offered["net_size"] = cell.net
+        function, examples = load_function(repetition.method), repetition.problem(size, rng)
+        offered = {"epsilon": repetition.epsilon, "shape": repetition.shape, "rng": rng}
+        if repetition.net:
+            offered["net_size"] = repetition.net
         signature = inspect.signature(function)
-        later = {"delta": cell.delta, "corners": parse_shape(cell.shape).corners}
+        later = {"delta": repetition.delta, "corners": parse_shape(repetition.shape).corners}
         # A default of the user's stands, unless the curve sets that value.
         for name, value in later.items():
             if (named := signature.parameters.get(name)) and named.default is named.empty:
@@ -118,22 +118,24 @@ class OutsideLearner:
             ) from None
         return partial(function, *examples, **extras)
 
-    def run(self, cell: Cell) -> Run:
-        self._prepare(self.curve.cell(self.curve.values[0], cell.distribution, _WARM_UP_SEED))()
-        return self.run_warm(cell)
+    def run(self, repetition: Repetition) -> Run:
+        self._prepare(
+            self.curve.repetition(self.curve.values[0], repetition.distribution, _WARM_UP_SEED)
+        )()
+        return self.run_warm(repetition)
 
-    def run_warm(self, cell: Cell) -> Run:
+    def run_warm(self, repetition: Repetition) -> Run:
         """Tracing allocations would slow Python code many times, so memory is the process's."""
         before_call: list[Any] = []
 
         def draw() -> tuple[partial[Any]]:
             """Afresh for each call, as a learner may change its examples."""
-            work = self._prepare(cell)
+            work = self._prepare(repetition)
             before_call[:] = work.args[0].copy(), peak_resident_bytes()
             return (work,)
 
         result, seconds, _ = timed(lambda work: work(), draw)
         points, peak = before_call[0], peak_resident_bytes() - before_call[1]
-        region = checked_region(result, parse_shape(cell.shape), points)
+        region = checked_region(result, parse_shape(repetition.shape), points)
         operations = getattr(result, "operations", None)
         return Run(region, seconds, None if operations is None else float(operations), peak or None)

@@ -66,7 +66,9 @@ class Run(NamedTuple):
     peak_bytes: int | None
 
 
-class Cell(NamedTuple):
+class Repetition(NamedTuple):
+    """All that decides one run of a learner."""
+
     method: str
     shape: str
     distribution: str

@@ -55,7 +55,7 @@ def libraries(files: Iterable[str]) -> dict[str, str]:
 
 @cache
 def experiment_libraries(key: str) -> dict[str, str]:
-    """Those of its file, and those of the solvers, of which it may run any."""
+    """The libraries of an experiment's file, and of all solvers, as it may run any of them."""
     return libraries(sources(f"measure/{key}.py", *SOLVERS.values()))
 
 
@@ -92,7 +92,7 @@ def entrant_sources(file: str, method: str, stand_in: str | None = None) -> list
 
 def curve_constants(curve: Curve) -> list[list[float]]:
     """The calibrated constants that the curve uses, so that a change to others does not matter."""
-    shapes = sorted({curve.cell(value, "", 0).shape for value in curve.values})
+    shapes = sorted({curve.repetition(value, "", 0).shape for value in curve.values})
     return [list(constants_for(_solver(curve, shape), shape)) for shape in map(parse_shape, shapes)]
 
 

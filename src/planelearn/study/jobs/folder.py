@@ -38,7 +38,7 @@ class Folder:
         return {self.output / name for name in names}.intersection(present)
 
     def remove_stale_results(self) -> None:
-        """Those of an earlier config, which this run's provenance no longer lists."""
+        """Remove the files of an earlier config, which this run's provenance no longer lists."""
         if not (self.output / "results/provenance.json").exists():  # the job that writes it failed
             return
         for path in self.earlier - self._listed():

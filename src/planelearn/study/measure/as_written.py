@@ -49,7 +49,7 @@ def _corner(forms: Floats, i: int, j: int) -> Point:
 
 @leaf
 def _heaviest_triangle(structure: Arrangement, forms: Floats) -> tuple[int, int]:
-    """Its weight, and the number of queries."""
+    """The heaviest triangle's weight, and the number of queries."""
     best = queries = 0
     for i in range(len(forms)):
         for j in range(i + 1, len(forms)):

@@ -15,7 +15,7 @@ import pandas as pd
 from pydantic import Field, PositiveInt, model_validator
 from tqdm import tqdm
 
-from planelearn.datasets.hard import CALIBRATION, HELD_OUT, Problem, telling_problem
+from planelearn.datasets.hard import CALIBRATION, HELD_OUT, Problem, nontrivial_problem
 from planelearn.files import write_text
 from planelearn.learning.amplify import BASE_FAILURE
 from planelearn.learning.guarantee import NoGuaranteeWarning
@@ -41,7 +41,7 @@ _FRESH_SEEDS = 2_000_000  # far from those of the calibration, and of the curves
 _DELTAS = BASE_FAILURE, 0.1
 
 
-class Cells(Section):
+class CaseGrid(Section):
     method: str
     inverse_epsilon: dict[ShapeName, tuple[InverseEpsilon, ...]] = Field(min_length=1)
     families: tuple[str, ...] = ()  # all of them by default; planted distributions may be named too
@@ -57,13 +57,13 @@ class Cells(Section):
         return values
 
 
-class Entry(Cells):
+class Entry(CaseGrid):
     sample: tuple[PositiveFloat, PositiveFloat]  # the ends of a ladder
     net: tuple[PositiveFloat, PositiveFloat] = (1, 1)
     seeds: PositiveInt = 20
 
 
-class Check(Cells):
+class Check(CaseGrid):
     runs: tuple[PositiveInt, PositiveInt] = (30, 54)  # for each delta
 
 
@@ -95,19 +95,19 @@ class _Case(NamedTuple):
 
 @cache
 def _problem(case: _Case) -> Problem | None:
-    return telling_problem(case.distribution, parse_shape(case.shape), case.epsilon)
+    return nontrivial_problem(case.distribution, parse_shape(case.shape), case.epsilon)
 
 
-def _cases(cells: Cells, known: dict[str, Any]) -> list[_Case]:
-    if unknown := {name for name in cells.families if "/" not in name} - set(known):
-        raise ValueError(f"{cells.method}: {sorted(unknown)} are not among {list(known)}")
+def _cases(grid: CaseGrid, known: dict[str, Any]) -> list[_Case]:
+    if unknown := {name for name in grid.families if "/" not in name} - set(known):
+        raise ValueError(f"{grid.method}: {sorted(unknown)} are not among {list(known)}")
     every = (
-        _Case(cells.method, shape, family, 1 / x)
-        for shape, values in cells.inverse_epsilon.items()
-        for x, family in product(values, cells.families or known)
+        _Case(grid.method, shape, family, 1 / x)
+        for shape, values in grid.inverse_epsilon.items()
+        for x, family in product(values, grid.families or known)
     )
     if not (telling := [case for case in every if _problem(case)]):
-        raise ValueError(f"the empty set passes every cell of {cells.method}")
+        raise ValueError(f"the empty set passes every case of {grid.method}")
     return telling
 
 
@@ -127,7 +127,7 @@ def _cost(case: _Case, constants: Constants) -> float:
 
 
 def _misses(entry: Entry, case: _Case, constants: Constants, allowed: int) -> int:
-    """It stops counting once there are more than allowed."""
+    """Count the runs that miss epsilon, and stop once there are more than allowed."""
     shape, problem, (sample, net) = parse_shape(case.shape), _problem(case), _sizes(case, constants)
     method, misses = Method(find_solver(case.method, shape), shape, net, 1), 0
     assert problem is not None
@@ -141,7 +141,7 @@ def _misses(entry: Entry, case: _Case, constants: Constants, allowed: int) -> in
 
 
 def calibrate_entry(entry: Entry, share: float) -> list[Row]:
-    """One row per cell, for the cheapest pair of constants that holds on them all."""
+    """One row per case, for the cheapest pair of constants that holds on them all."""
     cases, allowed = _cases(entry, CALIBRATION), entry.seeds - round(share * entry.seeds)
     pairs = [Constants(s, n) for s in _ladder(entry.sample, 2) for n in _ladder(entry.net, 4)]
     hardest_first = sorted(cases, key=lambda case: _cost(case, pairs[0]))
@@ -209,14 +209,14 @@ def measure(config: Calibration, limits: Limits, processes: int) -> Tables:
     with ProcessPoolExecutor(processes) as pool:
         found = list(tqdm(pool.map(work, config.entries), "calibrating", len(config.entries)))
     _write_constants(config.entries, found, CALIBRATED)
-    cells = pd.DataFrame([row for rows in found for row in rows])
+    cases = pd.DataFrame([row for rows in found for row in rows])
     calibrated.cache_clear()
     with ProcessPoolExecutor(processes) as pool:
         rows = pool.map(check_case, *zip(*checks, strict=True))
         held_out = pd.DataFrame(tqdm(rows, "held-out families", len(checks)))
-    return {"calibration": cells, "held_out": held_out}
+    return {"calibration": cases, "held_out": held_out}
 
 
 def check_guarantees(held_out: pd.DataFrame) -> None:
     if len(failed := held_out.query("ci_high > delta and guarantee != 'no guarantee'")):
-        raise ValueError(f"a guarantee is not shown to hold on these cells:\n{failed.to_string()}")
+        raise ValueError(f"a guarantee is not shown to hold on these cases:\n{failed.to_string()}")

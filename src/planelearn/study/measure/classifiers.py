@@ -101,8 +101,8 @@ def _on_real_sets(settings: Settings, trainers: dict[str, Trainer]) -> Iterator[
 
 def _under_noise(settings: Settings, trainers: dict[str, Trainer]) -> Iterator[Row]:
     """Trained on flipped labels, and tested on true ones."""
-    cells = list(product(settings.flips, range(settings.seeds)))
-    for flips, seed in tqdm(cells, "rivals under noise"):
+    cases = list(product(settings.flips, range(settings.seeds)))
+    for flips, seed in tqdm(cases, "rivals under noise"):
         rng = np.random.default_rng(seed)
         train = flipped(_TARGET, flips)(settings.examples, rng)
         for row in _scores(trainers, train, flipped(_TARGET, 0)(_TEST_POINTS, rng)):

@@ -20,7 +20,7 @@ from planelearn.study.config.sections import Limits
 from planelearn.study.harness.distributions import score
 from planelearn.study.harness.machine import processor
 from planelearn.study.harness.outside import OutsideLearner
-from planelearn.study.harness.trials import Cell, Run, vertices_text
+from planelearn.study.harness.trials import Repetition, Run, vertices_text
 from planelearn.study.harness.user_code import is_reference, placing_errors
 from planelearn.study.harness.warming import WarmUpError, warm_up
 from planelearn.study.measure import Tables
@@ -46,11 +46,11 @@ class _OwnLearner:
 
     def _warm_up(self, limits: Limits) -> None:
         curve = self.curve
-        for shape in {curve.cell(curve.values[end], "", 0).shape for end in (0, -1)}:
+        for shape in {curve.repetition(curve.values[end], "", 0).shape for end in (0, -1)}:
             warm_up(curve.method, shape, limits)
 
-    def facts(self, cell: Cell) -> dict[str, object]:
-        method, _ = cell.plan()
+    def facts(self, repetition: Repetition) -> dict[str, object]:
+        method, _ = repetition.plan()
         rates = method.solver.rates
         bounds: dict[str, object] = {
             "theory": rates.time_exponent(method.shape.corners),
@@ -58,44 +58,53 @@ class _OwnLearner:
             "memory_theory": rates.memory_exponent,
         }
         return {
-            "sample_size": cell.examples(),
+            "sample_size": repetition.examples(),
             "net_size": method.net_size,
-            "formula_cost": float(f"{cell.formula_cost():.6g}"),
+            "formula_cost": float(f"{repetition.formula_cost():.6g}"),
             "group": method.solver.group,
             **(bounds if self.curve.vary == "epsilon" else {}),
         }
 
-    def run(self, cell: Cell) -> Run:
-        (fit, seconds, _), peak = timed_with_peak(cell.prepare())
+    def run(self, repetition: Repetition) -> Run:
+        (fit, seconds, _), peak = timed_with_peak(repetition.prepare())
         return Run(fit.region, seconds, fit.operations, peak)
 
 
 class _CertifiedLearner(_OwnLearner):
-    """It draws as it goes, so its clock covers that too."""
+    """`certified` draws its examples as it goes, so its time includes the drawing."""
 
     def _warm_up(self, limits: Limits) -> None:
         curve = self.curve
         warm_up("auto", curve.shape, limits)
-        self.run(Cell(curve.method, curve.shape, planted_for(curve.shape), _WARM_UP_EPSILON, 0))
+        self.run(
+            Repetition(curve.method, curve.shape, planted_for(curve.shape), _WARM_UP_EPSILON, 0)
+        )
 
-    def facts(self, cell: Cell) -> dict[str, object]:
+    def facts(self, repetition: Repetition) -> dict[str, object]:
         return {
-            "sample_size": first_size(cell.epsilon, cell.delta or BASE_FAILURE),
+            "sample_size": first_size(repetition.epsilon, repetition.delta or BASE_FAILURE),
             "group": "ours",
         }
 
-    def run(self, cell: Cell) -> Run:
-        settings = cell.plan()[0], cell.epsilon, cell.delta or BASE_FAILURE, cell.seed
+    def run(self, repetition: Repetition) -> Run:
+        settings = (
+            repetition.plan()[0],
+            repetition.epsilon,
+            repetition.delta or BASE_FAILURE,
+            repetition.seed,
+        )
         (found, seconds, _), peak = timed_with_peak(
-            partial(learn_certified, cell.problem, *settings)
+            partial(learn_certified, repetition.problem, *settings)
         )
         return Run(found.fit.region, seconds, found.fit.operations, peak)
 
 
-def _repeat(learner: _OwnLearner | OutsideLearner, cell: Cell) -> dict[str, object]:
+def _repeat(learner: _OwnLearner | OutsideLearner, repetition: Repetition) -> dict[str, object]:
     with placing_errors():
-        run, fresh = learner.run(cell), np.random.default_rng([*cell.entropy, 2])
-        errors = score(cell.problem, run.region, cell.epsilon, learner.curve.optimum, fresh)
+        run, fresh = learner.run(repetition), np.random.default_rng([*repetition.entropy, 2])
+        errors = score(
+            repetition.problem, run.region, repetition.epsilon, learner.curve.optimum, fresh
+        )
     return {
         "seconds": round(run.seconds, 6),
         "operations": run.operations,
@@ -135,17 +144,17 @@ def _rows(
     for value in tqdm(values, label):
         seconds, place = [], _place(curve, value) | {"distribution": distribution}
         for seed in range(curve.seeds):
-            cell = curve.cell(value, distribution, seed)
-            work = partial(_repeat, learner, cell)
+            repetition = curve.repetition(value, distribution, seed)
+            work = partial(_repeat, learner, repetition)
             outcome = skip or run_isolated(work, limits.seconds, limits.megabytes)
             if is_users and outcome.status == "error" and (value, seed) == (values[0], 0):
                 raise outcome.as_error(f"the first run of {label} failed")
             if outcome.status in ("timeout", "memory"):
-                where = f"{curve.vary} {cell.epsilon if curve.vary == 'epsilon' else value}"
+                where = f"{curve.vary} {repetition.epsilon if curve.vary == 'epsilon' else value}"
                 skip = Outcome("skipped", f"after a {outcome.status} row at {where}")
             seconds.append(outcome.value["seconds"] if outcome.value else 0)
             ending = {"status": outcome.status, "reason": outcome.reason} | (outcome.value or {})
-            yield cell._asdict() | learner.facts(cell) | place | ending
+            yield repetition._asdict() | learner.facts(repetition) | place | ending
         if curve.stop_seconds and statistics.median(seconds) > curve.stop_seconds:
             skip = Outcome("skipped", f"after a size that took over {curve.stop_seconds:g} s")
 

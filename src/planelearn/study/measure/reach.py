@@ -8,7 +8,7 @@ import pandas as pd
 from planelearn.study.config.race import Race, Races, Target
 from planelearn.study.config.sections import Limits
 from planelearn.study.harness.entrant import Entrant, Setting
-from planelearn.study.harness.trials import Cell
+from planelearn.study.harness.trials import Repetition
 from planelearn.study.measure import Tables
 from planelearn.study.measure.phases import metered
 from planelearn.timing.isolation import run_isolated
@@ -22,14 +22,14 @@ _PATIENCE = 2  # all the runs of a setting get this many times the deadline of o
 _RETIME_BELOW = 0.05  # seconds; a fresh worker's page faults would show in so short a run
 
 
-def _whole(entrant: Entrant, cell: Cell) -> Row:
-    if (seconds := entrant.run(cell).seconds) < _RETIME_BELOW:
-        seconds = entrant.run(cell).seconds
+def _whole(entrant: Entrant, repetition: Repetition) -> Row:
+    if (seconds := entrant.run(repetition).seconds) < _RETIME_BELOW:
+        seconds = entrant.run(repetition).seconds
     return {"seconds": round(seconds, 6), "share_run": 1}
 
 
-def _sampled(cell: Cell) -> Row:
-    phases = metered(cell, min(1, _SAMPLED_OPERATIONS / cell.formula_cost())).phases
+def _sampled(repetition: Repetition) -> Row:
+    phases = metered(repetition, min(1, _SAMPLED_OPERATIONS / repetition.formula_cost())).phases
     seconds = sum(cost.seconds / cost.share for cost in phases.values())
     return {"seconds": round(seconds, 6), "share_run": float(f"{phases['search'].share:.4g}")}
 
@@ -40,7 +40,8 @@ def _timings(entrant: Entrant, race: Race, target: Target) -> list[Row]:
     is_whole = race.is_whole(entrant.cost(setting))
     time = partial(_whole, entrant) if is_whole else _sampled
     return [
-        {"family": family, "seed": seed} | time(entrant.cell(family, target.error, setting, seed))
+        {"family": family, "seed": seed}
+        | time(entrant.repetition(family, target.error, setting, seed))
         for family in entrant.families(target.error)
         for seed in range(race.timed_seeds if is_whole else 1)
     ]

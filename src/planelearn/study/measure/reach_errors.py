@@ -12,7 +12,7 @@ from planelearn.solvers.shapes import parse_shape
 from planelearn.study.config.race import Race, Target
 from planelearn.study.config.sections import Limits
 from planelearn.study.harness.entrant import Entrant, Setting
-from planelearn.study.harness.trials import Cell
+from planelearn.study.harness.trials import Repetition
 from planelearn.study.harness.user_code import BUILT_IN
 from planelearn.study.measure import Tables
 from planelearn.timing.isolation import run_isolated
@@ -40,8 +40,10 @@ def _facts(entrant: Entrant) -> Row:
     return facts | {"theory": rates.time_exponent(corners), "sample_theory": rates.sample_exponent}
 
 
-def _runs(entrant: Entrant, cells: list[Cell]) -> list[Row]:
-    excess = (entrant.excess(cell, entrant.run(cell).region) for cell in cells)
+def _runs(entrant: Entrant, repetitions: list[Repetition]) -> list[Row]:
+    excess = (
+        entrant.excess(repetition, entrant.run(repetition).region) for repetition in repetitions
+    )
     return [{"seed": seed, "excess": round(value, 5)} for seed, value in enumerate(excess)]
 
 
@@ -58,8 +60,10 @@ def error_rows(entrant: Entrant, race: Race, limits: Limits) -> Iterator[Row]:
         is_whole = race.is_whole(entrant.cost(setting))
         runner = entrant if is_whole else stand_in
         for family, empty in entrant.families(target.error).items():
-            cells = [runner.cell(family, target.error, setting, seed) for seed in range(race.seeds)]
-            work = partial(_runs, runner, cells)
+            repetitions = [
+                runner.repetition(family, target.error, setting, seed) for seed in range(race.seeds)
+            ]
+            work = partial(_runs, runner, repetitions)
             outcome = run_isolated(work, race.seeds * limits.seconds, limits.megabytes)
             own = {"family": family, "empty_excess": round(empty, 5), "is_whole": is_whole}
             ending = {"status": outcome.status, "reason": outcome.reason}
@@ -83,9 +87,9 @@ def _paired_rows(entrant: Entrant, race: Race) -> Iterator[Row]:
     for family, seed in product(entrant.families(error), range(_PAIRED_SEEDS)):
         row = _facts(entrant) | setting._asdict() | {"stand_in": stand_in.method}
         for prefix, runner in (("", entrant), ("stand_in_", stand_in)):
-            fit = (cell := runner.cell(family, error, setting, seed)).prepare()()
+            fit = (repetition := runner.repetition(family, error, setting, seed)).prepare()()
             row[f"{prefix}errors"] = fit.errors
-            row[f"{prefix}excess"] = round(runner.excess(cell, fit.region), 5)
+            row[f"{prefix}excess"] = round(runner.excess(repetition, fit.region), 5)
         yield row | {"family": family, "seed": seed}
 
 

@@ -92,8 +92,10 @@ class _Judge:
     def _misses_too_often(self, family: str, setting: Setting) -> bool:
         misses = 0
         for seed in _SEEDS:
-            cell = self.runner.cell(family, self.error, setting, seed)
-            misses += self.runner.excess(cell, self.runner.run(cell).region) > self.error
+            repetition = self.runner.repetition(family, self.error, setting, seed)
+            misses += (
+                self.runner.excess(repetition, self.runner.run(repetition).region) > self.error
+            )
             if misses > _MISSES_ALLOWED:
                 return True
         return False

@@ -27,12 +27,7 @@ from planelearn.study.report.results import Results
 from planelearn.study.report.style import draw_fits, method_style
 
 _NOISE_MARKERS = dict(zip((*NOISES, "own"), "os^DvP", strict=True))
-
-
-_SHOWN_POINTS = 900
-
-
-_MOST_PANELS = 12
+_SHOWN_POINTS, _MOST_PANELS, _MOST_FITS = 900, 12, 3
 
 
 def _scored(results: Results) -> pd.DataFrame:
@@ -56,13 +51,13 @@ def _excess_figure(results: Results) -> Figure:
             lines.append(Line(typical.index.get_level_values("epsilon"), typical, marks | colour))
             lines.append(Line([], [], marks | {"color": GREY, "label": noise}))
         charts.append(Chart(as_label(runs["name"].iloc[0]), "ε", "excess error", lines))
-    return curve_figure(charts, columns=5, size=(2.2, 2.3))
+    return curve_figure(charts, columns=4, size=(2.5, 2.2))
 
 
 def _success_figure(results: Results) -> Figure:
-    charts, cells = [], accuracy(results["runs"]).query("verdict != 'trivial'")
-    for method, own in cells.groupby("method", sort=False):
-        style = method_style(method) | {"label": None, "linestyle": "", "alpha": 0.6}
+    charts, cases = [], accuracy(results["runs"]).query("verdict != 'trivial'")
+    for method, own in cases.groupby("method", sort=False):
+        style = method_style(method) | {"linestyle": "", "alpha": 0.6}
         ends = [own["epsilon"].min() / 1.1, own["epsilon"].max() * 1.1]
         lines = [
             Line(own["epsilon"], own["within"] / own["runs"], style),
@@ -70,30 +65,30 @@ def _success_figure(results: Results) -> Figure:
         ]
         title = as_label(own["name"].iloc[0])
         charts.append(Chart(title, "ε", "share within ε", lines, log_y=False))
-    return curve_figure(charts, columns=5, size=(2.2, 2.0))
+    return curve_figure(charts, columns=4, size=(2.5, 2.0))
 
 
 def _blocks(results: Results) -> Iterator[Block]:
-    if (cells := accuracy(results["runs"])).empty:
+    if (cases := accuracy(results["runs"])).empty:
         return
-    counts = cells["verdict"].value_counts()
-    short = cells[cells["verdict"].isin(["fails", "falls short"])]
+    counts = cases["verdict"].value_counts()
+    short = cases[cases["verdict"].isin(["fails", "falls short"])]
     named = ", ".join(f"{name} {count}" for name, count in short["name"].value_counts().items())
-    rest = f"The other {len(short)} were not passed: {named}." if named else "No cell failed."
+    rest = f"The other {len(short)} were not passed: {named}." if named else "No case failed."
     yield Summary(
-        f"A cell is a learner, a distribution and an ε. In {counts.get('passes', 0)} of the "
-        f"{len(cells)} cells, two runs in three or more were within ε. Another "
+        f"A case is a learner, a distribution and an ε. In {counts.get('passes', 0)} of the "
+        f"{len(cases)} cases, two runs in three or more were within ε. Another "
         f"{counts.get('trivial', 0)} do not count, because the empty set or the whole square "
         f"passes them too. {rest}"
     )
-    tally = pd.crosstab(cells["name"], cells["verdict"]).reindex(cells["name"].unique())
+    tally = pd.crosstab(cases["name"], cases["verdict"]).reindex(cases["name"].unique())
     yield Table(
-        "Cells by verdict. A cell `fails` if the whole 95% interval of its share is under 2/3, and "
+        "Cases by verdict. A case `fails` if the whole 95% interval of its share is under 2/3, and "
         "`falls short` if only the share is. With so few seeds, a pass is evidence and no proof.",
         tally.reset_index(),
     )
     columns = ["name", "shape", "distribution", "epsilon", "examples", "within", "runs"]
-    yield Table("The cells that were not passed.", short[[*columns, "median_excess", "verdict"]])
+    yield Table("The cases that were not passed.", short[[*columns, "median_excess", "verdict"]])
 
 
 def _gallery(results: Results) -> Figure:
@@ -103,13 +98,16 @@ def _gallery(results: Results) -> Figure:
         first[first["epsilon"] == epsilon].groupby(["shape", "distribution"], sort=False)
     )
     problems = sorted(problems, key=lambda problem: -len(problem[1]))[:_MOST_PANELS]
-    titles = [f"{shape} for {name}" for (shape, name), _ in problems]
-    figure, axes = panels(titles, columns=4, size=(2.5, 2.6))
+    problems = [(key, rows.drop_duplicates("group").head(_MOST_FITS)) for key, rows in problems]
+    titles = [
+        f"{shape} for {name}\n{', '.join(rows['method'])}" for (shape, name), rows in problems
+    ]
+    figure, axes = panels(titles, columns=4, size=(2.7, 2.8))
     for ((_, name), rows), panel in zip(problems, axes, strict=False):
         problem = planted(name, epsilon)
         scatter_examples(panel, *problem(_SHOWN_POINTS, np.random.default_rng(0)), size=2)
         draw_fits(panel, rows)
-        draw_polygon(panel, problem.target, color="black", linestyle="--", label="the true shape")
+        draw_polygon(panel, problem.target, color=GREY, linestyle="--", label="the true shape")
         panel.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05), aspect="equal")
         panel.axis("off")
         figure.suptitle(f"ε = {epsilon:.3g}")
@@ -127,13 +125,14 @@ CHAPTER = Chapter(
         ),
         Plot(
             "success_rate",
-            "The share of runs within ε in each cell, but for those that a trivial answer passes.",
+            "The share of runs within ε in each case, but for those that a trivial answer passes.",
             _success_figure,
         ),
         _blocks,
         Plot(
             "gallery_planted",
-            "Each method's first seed, over fresh examples, at the ε that most fits share.",
+            "The first seed of one method from each group, over fresh examples, at the ε that most "
+            "fits share.",
             _gallery,
         ),
     ),

@@ -12,23 +12,21 @@ from planelearn.study.report.results import Results
 
 
 class Summary(NamedTuple):
-    """A finding in a sentence or two, for the front page."""
+    """A finding in a sentence or two."""
 
     text: str
-    on_front_page: bool = True
 
 
 class Table(NamedTuple):
     caption: str
     cells: pd.DataFrame
-    on_front_page: bool = False
+    label: str = ""  # for LaTeX's \ref
 
 
 class Plot(NamedTuple):
     name: str  # of its files
     caption: str
     draw: Callable[[Results], Figure]
-    on_front_page: bool = False
 
 
 Block = Summary | Table
@@ -47,6 +45,7 @@ class Chapter(NamedTuple):
         return [part for part in self.parts if isinstance(part, Plot)]
 
 
+_LONGEST_UNWRAPPED, _ROWS_ON_A_PAGE = 28, 30
 _SYMBOLS = str.maketrans(
     {"ε": r"$\varepsilon$", "δ": r"$\delta$", "η": r"$\eta$", "±": r"$\pm$", "−": "$-$"}
 )
@@ -83,11 +82,27 @@ def as_page(*tables: Table) -> str:
     return "\n".join(f"{one.caption}\n\n{rendered(one.cells, 'github')}" for one in tables)
 
 
+def _tabular(cells: pd.DataFrame) -> str:
+    """Long texts wrap, and a table that is still wider than the page is scaled down to fit."""
+    lengths = (max(len(str(text)) for text in (name, *cells[name])) for name in cells)
+    columns = "".join("l" if length <= _LONGEST_UNWRAPPED else "p{4.2cm}" for length in lengths)
+    body = (
+        rendered(cells, "latex_booktabs")
+        .partition("\n")[2]
+        .replace(r"\textasciitilde{}", "$\\sim$")
+    )
+    width = r"\ifdim\width>\linewidth\linewidth\else\width\fi"
+    return f"\\resizebox{{{width}}}{{!}}{{\\begin{{tabular}}{{{columns}}}\n{body}}}"
+
+
 def as_latex(*tables: Table) -> str:
-    """Needs the booktabs package."""
+    """Needs the packages booktabs and graphicx. A long table goes on in further floats."""
     lines = []
     for table in tables:
-        caption = table.caption.replace("%", r"\%")
-        lines += [r"\begin{table}", r"\centering\footnotesize", rf"\caption{{{caption}}}"]
-        lines.append(rendered(table.cells, "latex_booktabs") + "\\end{table}\n")
+        for start in range(0, len(table.cells), _ROWS_ON_A_PAGE):
+            caption = "Continued." if start else table.caption.replace("%", r"\%")
+            lines += [r"\begin{table}", r"\centering\footnotesize", rf"\caption{{{caption}}}"]
+            if table.label and not start:
+                lines.append(rf"\label{{{table.label}}}")
+            lines += [_tabular(table.cells[start : start + _ROWS_ON_A_PAGE]), "\\end{table}\n"]
     return "\n".join(lines).translate(_SYMBOLS)

@@ -11,11 +11,11 @@ def _coverage(rows: pd.DataFrame) -> dict[str, object]:
         "Shapes": ", ".join(rows["shape"].unique()),
         "1/ε": " to ".join(dict.fromkeys(f"{x:.3g}" for x in (inverse.min(), inverse.max()))),
         "Families": rows["distribution"].nunique(),
-        "Cells": len(rows),
+        "Cases": len(rows),
     }
 
 
-def calibration_page(cells: pd.DataFrame, held_out: pd.DataFrame) -> str:
+def calibration_page(cases: pd.DataFrame, held_out: pd.DataFrame) -> str:
     chosen = pd.DataFrame(
         {"Method": method, "Sample": sample, "Net": net}
         | _coverage(rows)
@@ -24,7 +24,7 @@ def calibration_page(cells: pd.DataFrame, held_out: pd.DataFrame) -> str:
                 **rows.loc[rows["successes"].idxmin()]
             )
         }
-        for (method, sample, net), rows in cells.groupby(
+        for (method, sample, net), rows in cases.groupby(
             ["method", "sample_constant", "net_constant"], sort=False
         )
     )
@@ -41,12 +41,12 @@ def calibration_page(cells: pd.DataFrame, held_out: pd.DataFrame) -> str:
 
 Written by `snakemake calibrate`. [Guarantees](../docs/guarantees.md#calibration) gives the method.
 
-The constants that multiply each method's rates, and the cells that chose them. The empty set fails
-every cell. The last column counts the runs within ε. Each cell is in calibration.csv.
+The constants that multiply each method's rates, and the cases that chose them. The empty set fails
+every case. The last column counts the runs within ε. Each case is in calibration.csv.
 
 {rendered(chosen, "github")}
-`learn` on the held-out families, with fresh seeds. *Upper end* is the highest, over the cells, of
+`learn` on the held-out families, with fresh seeds. *Upper end* is the highest, over the cases, of
 the upper end of the failure rate's 95% interval; a guarantee needs it to be δ at most. The last
-column is the largest excess error of any run. Each cell is in held_out.csv.
+column is the largest excess error of any run. Each case is in held_out.csv.
 
 {rendered(checked, "github")}"""

@@ -1,6 +1,6 @@
 """The verdict on each claim: a table and a figure for each family."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -71,16 +71,19 @@ def _origin(row: Any) -> str:
     return "other papers" if row.source in ("BMR19", "KP96") else "the paper"
 
 
-def _tally(results: Results) -> Iterator[Block]:
+def origins_of(claims: pd.DataFrame) -> pd.Series:
+    return pd.Series(map(_origin, claims.itertuples()), claims.index, name="Claims of")
+
+
+def tally_table(results: Results) -> Table:
     claims = results["claims"]
-    origins = pd.Series(map(_origin, claims.itertuples()), claims.index, name="Claims of")
-    yield Table(
+    origins = origins_of(claims)
+    return Table(
         "Checks by their verdict. A claim is confirmed if its whole 95% interval is in the "
         "expected range, and refuted if none of it is; an exponent is judged as in Table 1. A "
         "check is `trivial`, and does not count, if a rival that learns nothing passes it too. The "
         "[errata](../docs/errata.md) explain the refuted ones.",
         pd.crosstab(origins, claims["verdict"]).reindex(origins.unique()).reset_index(),
-        on_front_page=True,
     )
 
 
@@ -96,4 +99,4 @@ def _family_parts(key: str, family: str) -> tuple[Callable[[Results], list[Block
 
 
 _FAMILY_PARTS = [part for key, one in FAMILIES.items() for part in _family_parts(key, one.title)]
-CHAPTER = Chapter("Claims", ("claims", "claim_curves"), (_tally, *_FAMILY_PARTS))
+CHAPTER = Chapter("Claims", ("claims", "claim_curves"), tuple(_FAMILY_PARTS))

@@ -1,5 +1,6 @@
 """Costs and errors along each curve."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,7 +21,13 @@ from planelearn.study.analyse.medians import medians
 from planelearn.study.config.axes import AXES, as_curves
 from planelearn.study.report.blocks import Chapter, Plot
 from planelearn.study.report.curve_table import curve_table
-from planelearn.study.report.style import method_style
+from planelearn.study.report.style import (
+    GROUPS,
+    MOST_LEARNERS,
+    group_of_method,
+    method_name,
+    method_style,
+)
 
 # Each measure's axis label, and the column that holds its bound's exponent.
 _AXES = {
@@ -32,27 +39,33 @@ _PROBLEM = ["shape", "distribution", "vary"]
 
 
 def _problems(typical: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    """The title and the rows of each panel."""
+    """The title and the rows of each panel. A problem with many learners gets several."""
     for (shape, distribution, vary), rows in typical.groupby(_PROBLEM, sort=False):
         title = f"{as_label(shape)} on {as_label(distribution)}"
         if vary != "epsilon":
             title += f", ε = {rows['epsilon'].iloc[0]:.3g}"
-        yield title, rows
+        methods = sorted(
+            rows["method"].unique(), key=lambda one: list(GROUPS).index(group_of_method(one))
+        )
+        for some in np.array_split(methods, math.ceil(len(methods) / MOST_LEARNERS)):
+            yield title, rows[rows["method"].isin(some)]
 
 
 def _median_line(curve: pd.DataFrame, everyone: pd.Series, x: str, y: str) -> Line:
     """A method's medians, over a band for the middle half of its seeds."""
-    style = method_style(curve["method"].iloc[0], everyone, curve["name"].iloc[0])
-    return Line(curve[x], curve[y], style, (curve[f"{y}_low"], curve[f"{y}_high"]))
+    method, curve = curve["method"].iloc[0], curve.sort_values(x)
+    band, name = (curve[f"{y}_low"], curve[f"{y}_high"]), method_name(method, curve["name"].iloc[0])
+    return Line(curve[x], curve[y], method_style(method, everyone), band, name)
 
 
-def _cost_lines(curve: pd.DataFrame, line: Line, law: Any, bound: float) -> Iterator[Line]:
-    x, y, colour = curve["x"].to_numpy(), np.asarray(line.y), {"color": line.style["color"]}
+def _cost_lines(line: Line, law: Any, bound: float) -> Iterator[Line]:
+    x, y, colour = np.asarray(line.x), np.asarray(line.y), {"color": line.style["color"]}
     if law is None:
         yield line
     else:
         ends = np.array([law.get("x_min", 1 / law.epsilon_max), x[-1]])
-        yield line._replace(style=line.style | {"linestyle": ""}, tag=f"{law.exponent:.1f}")
+        tag = f"{line.tag} {law.exponent:.1f}"
+        yield line._replace(style=line.style | {"linestyle": ""}, tag=tag)
         yield Line(ends, np.exp(law.intercept) * ends**law.exponent, colour)
     if bound > 0:
         ends = np.array([max(x[0], x[-1] * (y.min() / y[-1]) ** (1 / bound)), x[-1]])
@@ -76,8 +89,8 @@ def cost_figure(
     for title, rows in _problems(typical):
         lines: list[Line] = []
         for key, curve in rows.groupby(SWEEP, sort=False):
-            line = _median_line(curve, typical["method"], "x", measure)
-            lines += _cost_lines(curve, line, laws.get(key), curve[bound].iloc[0])
+            line = _median_line(curve, rows["method"], "x", measure)
+            lines += _cost_lines(line, laws.get(key), curve[bound].iloc[0])
         charts.append(Chart(title, _x_label(rows), label, lines))
     return curve_figure(charts)
 
@@ -88,7 +101,7 @@ def error_figure(typical: pd.DataFrame, x: str = "x") -> Figure:
     for title, rows in _problems(typical):
         y = "excess_error" if rows["excess_error"].notna().any() else "error"
         curves = rows.groupby("method", sort=False)
-        lines = [_median_line(curve, typical["method"], x, y) for _, curve in curves]
+        lines = [_median_line(curve, rows["method"], x, y) for _, curve in curves]
         if x == "x" and y == "excess_error":
             goal = rows.groupby("x")["epsilon"].first()
             lines.append(guide_line(goal.index, goal, "ε"))
@@ -129,7 +142,7 @@ SWEEPS = Chapter(
     "Sweeps",
     ("sweeps", "sweep_exponents"),
     (
-        lambda results: [curve_table(results["sweep_exponents"])._replace(on_front_page=True)],
+        lambda results: [curve_table(results["sweep_exponents"])],
         Plot(
             "sweep_time",
             "Time along each axis: medians, the middle half of the seeds, and the fitted slope.",

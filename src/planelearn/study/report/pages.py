@@ -26,11 +26,6 @@ _MODULES = (
     "released",
     "provenance",
 )
-FRONT_PAGE = "README"
-_INTRODUCTION = (
-    "Written by `snakemake all` from the CSV files in this folder. Each heading leads to its "
-    "tables and figures, and [Measuring](../docs/measuring.md) gives the method.\n"
-)
 
 
 def chapters_for(tables: Collection[str]) -> dict[Chapter, Path]:
@@ -54,7 +49,7 @@ def page_name(title: str) -> str:
 
 
 def pages_for(tables: Collection[str]) -> dict[str, list[Chapter]]:
-    """The chapters of each page but the front one, by the name of its file."""
+    """The chapters of each page, by the name of its file."""
     pages: dict[str, list[Chapter]] = {}
     for chapter in chapters_for(tables):
         pages.setdefault(page_name(chapter.page), []).append(chapter)
@@ -76,20 +71,7 @@ def _markdown(item: Summary | Table | Plot) -> str:
     return f"{item.caption}\n\n![{item.name}](../figures/{item.name}.svg)\n"
 
 
-def _texts(chapters: Iterable[Chapter], results: Results, for_front_page: bool) -> list[str]:
-    items = _contents(chapters, results)
-    chosen = (item for item in items if item.on_front_page == for_front_page)
-    return list(filter(None, map(_markdown, chosen)))
-
-
 def page_text(name: str, results: Results) -> str:
-    """The front page has the findings, and links to the other pages, which have the detail."""
-    pages = pages_for(results.tables)
-    if name == FRONT_PAGE:
-        texts = ["# Results\n", _INTRODUCTION]
-        for other, chapters in pages.items():
-            texts += [f"## [{chapters[0].page}]({other}.md)\n", *_texts(chapters, results, True)]
-    else:
-        texts = [f"# {pages[name][0].page}\n", "[The findings](README.md) in short.\n"]
-        texts += _texts(pages[name], results, False)
-    return "\n".join(texts)
+    chapters = pages_for(results.tables)[name]
+    texts = [f"# {chapters[0].page}\n", "This page has detail for [the results](README.md).\n"]
+    return "\n".join([*texts, *filter(None, map(_markdown, _contents(chapters, results)))])

@@ -8,7 +8,8 @@ from planelearn.study.report.blocks import Block, Chapter, Summary, Table
 from planelearn.study.report.results import Results, read_provenance
 
 
-def provenance_blocks(results: Results) -> Iterator[Block]:
+def run_summaries(results: Results) -> Iterator[Summary]:
+    """The machine, and the jobs that failed. They stand on the front page."""
     record = read_provenance(results.folder)
     minutes = sum(record["job_seconds"].values()) / 60
     text = f"Measured on {', '.join(record['cpu'])}, with {record['cores']} cores."
@@ -19,6 +20,10 @@ def provenance_blocks(results: Results) -> Iterator[Block]:
     yield Summary(f"{text} The jobs took {minutes:.0f} minutes between them.")
     for job, reason in record.get("failed_jobs", {}).items():
         yield Summary(f"The job {job} has no results, as {reason}.")
+
+
+def provenance_blocks(results: Results) -> Iterator[Block]:
+    record = read_provenance(results.folder)
     facts = {
         "System": record["system"],
         "Python": record["python"],

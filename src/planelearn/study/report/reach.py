@@ -9,7 +9,7 @@ import pandas as pd
 from planelearn.study.analyse.reach import LEARNER
 from planelearn.study.harness.intervals import mean
 from planelearn.study.report.blocks import Block, Chapter, Plot, Summary, Table, number
-from planelearn.study.report.reach_figures import reach_figure
+from planelearn.study.report.reach_figures import everyone, improper, proper, reach_figure
 from planelearn.study.report.results import Results
 from planelearn.study.report.style import GROUPS
 
@@ -22,13 +22,13 @@ _PAIR = ["shape", "prior", "paper"]
 _QUICKER = {"paper": "the paper's", "prior": "the earlier", "unresolved": "not resolved"}
 
 
-def _marked(value: float, row: Any, digits: int = 2) -> str:
+def marked(value: float, row: Any, digits: int = 2) -> str:
     return f"{'~' if row['estimated'] else ''}{number(value, digits)}"
 
 
-def _ratio(row: Any) -> str:
+def speedup_text(row: Any) -> str:
     return (
-        f"{_marked(row['speedup'], row)} [{number(row['ci_low'], 2)}, {number(row['ci_high'], 2)}]"
+        f"{marked(row['speedup'], row)} [{number(row['ci_low'], 2)}, {number(row['ci_high'], 2)}]"
     )
 
 
@@ -37,7 +37,7 @@ def _crossing(row: Any) -> str:
         return row["basis"]
     if pd.notna(row["crossing"]):
         low, high = (number(row[end], 2) or "open" for end in ("ci_low", "ci_high"))
-        return f"{_marked(row['crossing'], row)} [{low}, {high}], {row['basis']}"
+        return f"{marked(row['crossing'], row)} [{low}, {high}], {row['basis']}"
     names = "largest_error", "smallest_error", "measured_down_to"
     largest, smallest, measured = (number(row[name], 2) for name in names)
     text = f"none from {largest} to {smallest} (extrapolated below {measured})"
@@ -51,7 +51,7 @@ def _lowest(rows: pd.DataFrame) -> str:
     if reached.empty:
         return f"{rows['method'].iloc[0]}: none"
     row = reached.loc[reached["error"].idxmin()]
-    return f"{row['method']}: {row['error']:g} in {_marked(row['seconds'], row)} s"
+    return f"{row['method']}: {row['error']:g} in {marked(row['seconds'], row)} s"
 
 
 def headline_table(results: Results) -> Table:
@@ -62,12 +62,12 @@ def headline_table(results: Results) -> Table:
         row |= {"Earlier": pair["prior"], "The paper": pair["paper"], "Error": "none shared"}
         if len(own):
             last = own.loc[own["error"].idxmin()]
-            row |= {"Error": f"{last['error']:g}", "Speed-up": _ratio(last)}
+            row |= {"Error": f"{last['error']:g}", "Speed-up": speedup_text(last)}
             row["Quicker there"] = _QUICKER[last["quicker"]]
         rows.append(row | {"Crossing of their fitted lines": _crossing(pair)})
     columns = ["Shape", "Earlier", "The paper", "Error", "Speed-up", "Quicker there"]
     cells = pd.DataFrame(rows, columns=[*columns, "Crossing of their fitted lines"]).fillna("")
-    return Table(HEADLINE_CAPTION, cells, on_front_page=True)
+    return Table(HEADLINE_CAPTION, cells)
 
 
 def lowest_table(reach: pd.DataFrame) -> Table:
@@ -81,11 +81,10 @@ def lowest_table(reach: pd.DataFrame) -> Table:
         "the learners. Tuning stopped at a time limit, which was lower for ours and the outside "
         "ones, and which applied to a quicker stand-in where a learner has one.",
         cells.rename_axis("shape").reset_index().rename(columns=str.capitalize),
-        on_front_page=True,
     )
 
 
-def _slope(row: Any) -> str:
+def exponent_text(row: Any) -> str:
     if pd.isna(row["exponent"]):
         return "too few settings"
     interval = f"[{row['ci_low']:.1f}, {row['ci_high']:.1f}]"
@@ -103,8 +102,12 @@ def exponents_table(exponents: pd.DataFrame) -> Table:
         time, examples = (own[own["measure"] == name].iloc[0] for name in ("seconds", "examples"))
         rows.append(
             {"Shape": shape, "Method": method}
-            | {"Time": _slope(time), "Time's bound": time["theory"], "Time's errors": _span(time)}
-            | {"Examples": _slope(examples), "Examples' bound": examples["theory"]}
+            | {
+                "Time": exponent_text(time),
+                "Time's bound": time["theory"],
+                "Time's errors": _span(time),
+            }
+            | {"Examples": exponent_text(examples), "Examples' bound": examples["theory"]}
             | {"Examples' errors": _span(examples)}
         )
     return Table(
@@ -116,7 +119,7 @@ def exponents_table(exponents: pd.DataFrame) -> Table:
 
 
 def settings_table(rows: pd.DataFrame, shape: str) -> Table:
-    """Of a learner's errors that are out of reach, the first stands for all."""
+    """Each tuned setting. Of the errors that a learner cannot reach, only the first is shown."""
     is_repeat = (rows["status"] == "not reached") & rows.duplicated(["method", "status", "reason"])
     cells = pd.DataFrame(
         {"Method": row.get("name", row["method"]), "Error": row["error"]}
@@ -124,7 +127,7 @@ def settings_table(rows: pd.DataFrame, shape: str) -> Table:
             "Examples": number(row["tried_examples"], 9),
             "Net": number(row["tried_net"] or math.nan, 9),
         }
-        | {"Seconds": _marked(row["tried_seconds"], row) if row["tried_seconds"] > 0 else ""}
+        | {"Seconds": marked(row["tried_seconds"], row) if row["tried_seconds"] > 0 else ""}
         | {"Achieved": row["achieved"], "Hardest": row["hardest"] if row["achieved"] > 0 else ""}
         | {"Families": row["families"], "Status": row["status"]}
         | {"Why": row["reason"] if row["status"] != "reached" else ""}
@@ -154,29 +157,10 @@ def _stand_ins(results: Results) -> Iterator[Block]:
     )
 
 
-def sample_findings(exponents: pd.DataFrame) -> Iterator[Summary]:
-    """Of the paper's learners whose bound on examples is above the usual exponent of 2."""
-    rows = exponents.query("measure == 'examples' and group == 'paper' and theory > 2")
-    for _, row in rows.dropna(subset="exponent").iterrows():
-        if row["ci_high"] < row["theory"]:
-            answer = "Our families need less than that."
-        else:
-            answer = "The measurement does not rule that out."
-        if row["ci_high"] < 2:
-            answer += (
-                " A slope under 2 cannot last, so these errors are too large to show the limit."
-            )
-        yield Summary(
-            f"The examples that {row['method']} needs grow with exponent {_slope(row)}, over "
-            f"errors from {_span(row)}. The paper's bound is {row['theory']:g}. {answer}"
-        )
-
-
 def _findings(results: Results) -> Iterator[Block]:
     reach = results["reach"]
     yield headline_table(results)
     yield lowest_table(reach)
-    yield from sample_findings(results["reach_exponents"])
     tried = reach["achieved"].notna().sum()
     yield Summary(
         f"On fresh seeds, {(reach['status'] == 'missed').sum()} of the {tried} tuned settings "
@@ -191,7 +175,7 @@ def _details(results: Results) -> Iterator[Block]:
         "The speed-up at every error that both learners reach. A setting does somewhat better than "
         "its target, and `corrected` takes that margin out of both times, by each learner's slope.",
         pd.DataFrame(
-            {"Shape": row["shape"], "Error": row["error"], "Speed-up": _ratio(row)}
+            {"Shape": row["shape"], "Error": row["error"], "Speed-up": speedup_text(row)}
             | {"Corrected": number(row["corrected"], 2), "Quicker": _QUICKER[row["quicker"]]}
             for _, row in speedups.iterrows()
         ),
@@ -211,21 +195,25 @@ CHAPTER = Chapter(
         Plot(
             "headline",
             "The time of each tuned setting against the error that it achieved, which is the worst "
-            "over the families. A line joins the settings that no other beats. Lower left is "
-            "better.",
-            lambda results: reach_figure(results["reach"]),
-            on_front_page=True,
+            "over the families. A line joins a learner's settings that none of its others beats. "
+            "Lower left is better.",
+            lambda results: reach_figure(proper(results["reach"])),
+        ),
+        Plot(
+            "improper",
+            "The same for the learners that return no shape of the class, beside a proper one.",
+            lambda results: reach_figure(improper(results["reach"])),
         ),
         Plot(
             "reach_examples",
             "The examples of each tuned setting against the error that it achieved.",
-            lambda results: reach_figure(results["reach"], y="tried_examples"),
+            lambda results: reach_figure(everyone(results["reach"]), y="tried_examples"),
         ),
         Plot(
             "examples_against_time",
             "The examples of each tuned setting against its time. A slope of 1 would mean that "
             "learning costs no more than reading the examples.",
-            lambda results: reach_figure(results["reach"], "tried_examples"),
+            lambda results: reach_figure(everyone(results["reach"]), "tried_examples"),
         ),
         _details,
     ),

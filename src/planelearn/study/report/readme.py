@@ -4,15 +4,13 @@ import re
 from textwrap import fill
 
 from planelearn.study.report.blocks import Table, rendered
-from planelearn.study.report.reach import headline_table, lowest_table
+from planelearn.study.report.reach import headline_table
 from planelearn.study.report.results import Results
 from planelearn.study.report.table1 import bounds_table
 
 
-def _text(*tables: Table) -> str:
-    return "\n".join(
-        f"{fill(one.caption, 120)}\n\n{rendered(one.cells, 'github')}" for one in tables
-    )
+def _text(table: Table) -> str:
+    return f"{fill(table.caption, 120)}\n\n{rendered(table.cells, 'github')}"
 
 
 def _filled(readme: str, place: str, text: str) -> str:
@@ -22,9 +20,7 @@ def _filled(readme: str, place: str, text: str) -> str:
 
 def with_tables(readme: str, results: Results) -> str:
     if "reach" in results:
-        readme = _filled(
-            readme, "reach", _text(headline_table(results), lowest_table(results["reach"]))
-        )
+        readme = _filled(readme, "reach", _text(headline_table(results)))
     if "table1" in results:
         readme = _filled(readme, "table 1", _text(bounds_table(results)))
     return readme

@@ -19,8 +19,11 @@ def _gallery(results: Results) -> Figure:
     cells = fits.groupby(["shape", "dataset"], sort=False)
     best = pd.concat(rows.sort_values(["errors", "seconds"]).head(1) for _, rows in cells)
     best = best.sort_values("shape", kind="stable")
-    titles = [f"{row.dataset}, {row.shape}: {row.errors:.0f} errors" for row in best.itertuples()]
-    figure, axes = panels(titles, columns=best["dataset"].nunique(), size=(2.6, 2.3))
+    titles = [
+        f"{row.dataset}, {row.shape}\n{row.errors:.0f} errors, by {row.method}"
+        for row in best.itertuples()
+    ]
+    figure, axes = panels(titles, columns=best["dataset"].nunique(), size=(2.6, 2.5))
     datasets = {name: REAL_DATA[name]() for name in best["dataset"].unique()}
     for place, panel in enumerate(axes):
         data = datasets[best["dataset"].iloc[place]]

@@ -66,7 +66,7 @@ def search_figure(costs: pd.DataFrame, table: pd.DataFrame, measure: str) -> Fig
 
 
 def operations_figure(results: Results) -> Figure:
-    """Of the searches, or of whole runs if no curve has a window."""
+    """The operations of the searches, or of whole runs if no curve has a window."""
     if "table1" in results:
         return search_figure(judged_costs(results["phases"]), results["table1"], "operations")
     runs = results["runs"].query("experiment == 'scaling' and status == 'ok'")

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from planelearn.io.figures import as_label, series_styles
 from planelearn.learning.drawing import draw_polygon
 from planelearn.solvers.registry import SOLVERS
-from planelearn.study.harness.user_code import BUILT_IN
+from planelearn.study.harness.user_code import group_of
 
 GROUPS = {
     "prior": "prior work",
@@ -21,46 +21,35 @@ GROUPS = {
     "outside": "outside",
 }
 
-# Paul Tol's muted, vibrant and medium schemes, made for colour-blind readers. A group also has its
-# own marker, so colour is never the only cue.
-_COLOURS = {
-    "prior": ("#332288", "#0077BB", "#33BBEE"),
-    "paper": ("#117733", "#999933"),
-    "ours": (
-        "#CC3311",
-        "#EE7733",
-        "#AA4499",
-        "#EE3377",
-        "#994455",
-        "#662200",
-        "#BB5566",
-        "#550055",
-        "#CC9900",
-        "#777777",
-    ),
-    "related": ("#44AA99", "#997700", "#882255", "#DDCC77", "#CC6677", "#6699CC"),
-    "outside": ("#000000",),
+# From Paul Tol's contrasting schemes, which survive grey print and colour blindness. The methods
+# of one group in a panel take its colours and markers in turn.
+_LOOKS = {
+    "prior": (("#BB5566",), "s"),
+    "paper": (("#000000",), "^"),
+    "ours": (("#004488", "#6699CC", "#117733"), "ovph"),
+    "related": (("#997700", "#994455"), "Dd"),
+    "outside": (("#777777", "#CC8800", "#000000"), "*XP<>"),
 }
-_MARKERS = {"prior": "s", "paper": "^", "ours": "o", "related": "D"}
-_OUTSIDE_MARKERS = "*XPvph"
+MOST_LEARNERS = 3  # in a panel
 
 
-def method_style(
-    method: str, others: Iterable[str] = (), name: str | None = None
-) -> dict[str, Any]:
-    """Outside learners are all black, and take their markers in turn among the `others` drawn."""
-    groups: dict[str, str] = {solver.name: solver.group for solver in SOLVERS}
-    groups |= {name: one.group for name, one in BUILT_IN.items() if one.group != "outside"}
-    if method in groups:
-        group: str = groups[method]
-        place, marker = [n for n in groups if groups[n] == group].index(method), _MARKERS[group]
-    else:
-        group, place = "outside", sorted({method, *others} - set(groups)).index(method)
-        marker = _OUTSIDE_MARKERS[place % len(_OUTSIDE_MARKERS)]
-    colour = _COLOURS[group][place % len(_COLOURS[group])]
+def group_of_method(method: str) -> str:
+    return next((one.group for one in SOLVERS if one.name == method), group_of(method))
+
+
+def method_name(method: str, name: object = None) -> str:
+    """The name that a config gave it, or else its own."""
+    return as_label(name if isinstance(name, str) and name else method)
+
+
+def method_style(method: str, others: Iterable[str] = ()) -> dict[str, Any]:
+    """`others` are the methods of its panel."""
+    group = group_of_method(method)
+    fellows = [one for one in dict.fromkeys([*others, method]) if group_of_method(one) == group]
+    (colours, markers), place = _LOOKS[group], fellows.index(method)
     layer = 1.6 + list(GROUPS).index(group) / 20  # by group, above the grid and below guide lines
-    label = as_label(name) if name and name != method else f"{as_label(method)} ({GROUPS[group]})"
-    return {"color": colour, "marker": marker, "zorder": layer, "label": label}
+    colour, marker = colours[place % len(colours)], markers[place % len(markers)]
+    return {"color": colour, "marker": marker, "zorder": layer}
 
 
 def rival_styles(methods: pd.Series, rivals: Collection[str]) -> dict[str, dict[str, Any]]:
@@ -74,5 +63,5 @@ def rival_styles(methods: pd.Series, rivals: Collection[str]) -> dict[str, dict[
 def draw_fits(axes: Axes, rows: pd.DataFrame) -> None:
     axes.autoscale_view()
     for row in rows.itertuples():
-        style = method_style(row.method, rows["method"], getattr(row, "name", None))
+        style = method_style(row.method) | {"label": GROUPS[group_of_method(row.method)]}
         draw_polygon(axes, np.array(json.loads(row.vertices)), markersize=2.5, **style)

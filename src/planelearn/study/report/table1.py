@@ -57,14 +57,14 @@ def bounds_table(results: Results) -> Table:
         row = {"Shape": steps["shape"], "Method": steps["method"], "Bound": f"{steps['bound']:g}"}
         mark = " (modelled)" if steps.get("modelled", 0) > _MOSTLY_COUNTED else ""
         row |= {"Operations, raw": _raw(steps) + mark, "Time, raw": _raw(time)}
-        judged = f"{slope_text(time)}: {time['verdict']}, ± {number(time.get('tolerance'), 2)}"
-        rows.append(row | {"Time without logs, verdict and tolerance": judged.removesuffix(", ± ")})
+        judged = f"{time['verdict']}, ± {number(time.get('tolerance'), 2)}".removesuffix(", ± ")
+        rows.append(row | {"Time without logs": slope_text(time), "Verdict, tolerance": judged})
     caption = (
         "Exponents of 1/ε in the search of each published learner, with sizes from its own "
         "formula. They show whether the code grows as its analysis says. A tilde marks an "
         "estimate from sampled runs, and brackets hold 95% intervals."
     )
-    return Table(caption, pd.DataFrame(rows), on_front_page=True)
+    return Table(caption, pd.DataFrame(rows), "tab:exponents")
 
 
 def main_tables(results: Results) -> Iterator[Table]:
@@ -96,7 +96,6 @@ def _phase_shares(phases: pd.DataFrame) -> pd.DataFrame:
 
 def _search_blocks(results: Results) -> Iterator[Block]:
     phases = results["phases"]
-    yield bounds_table(results)
     yield _search_table(results)
     yield Table(
         "The claimed and the measured difference of the slopes without logs, with its 95% "

@@ -35,7 +35,7 @@ def _outline(mask: Booleans, width: int) -> np.ndarray:
 
 
 def _douglas_peucker(mask: Booleans, width: int) -> Points:
-    """With the least tolerance that leaves four corners at most."""
+    """Simplify the contour with the least tolerance that leaves at most four corners."""
     contour, low, high = _outline(mask, width), 0.0, float(sum(mask.shape))
     while high - low > 0.25:
         middle = (low + high) / 2
