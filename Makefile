@@ -16,8 +16,10 @@ TIME_GATE := --record-samples --factor 1.4
 
 .PHONY: all env test lint reference report machine bench bench-quick bench-compare bench-history
 
+# Snakemake polls its waiting jobs once in this timespan for every job that has ended. At the
+# default of a second, that soon keeps a core busy beside the timed jobs.
 all: env
-	$(BIN)/snakemake all
+	$(BIN)/snakemake all --max-jobs-per-timespan 1000/1m
 
 env: .venv/.ready
 
