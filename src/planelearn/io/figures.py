@@ -11,7 +11,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from planelearn.files import printable, replacing
@@ -37,7 +37,7 @@ _SETTINGS: Any = {
 }
 _NARROWEST = 6.5  # inches
 # The multiples of a power of ten that may get a tick, from the most to the fewest.
-_TICK_STEPS = (1, 1.5, 2, 3, 5, 7), (1, 2, 3, 5), (1, 2, 5), (1, 3)
+_TICK_STEPS = (1, 2, 3, 5), (1, 2, 5), (1, 3)
 _MOST_TICKS = {"x": 4, "y": 6}
 _STYLE = ["default", _SETTINGS]  # the user's matplotlibrc has no say
 
@@ -76,6 +76,10 @@ def _tick_between_powers(axis: Axis, most: int) -> None:
     """An axis that spans little gets ticks between the powers of ten, as many as have room."""
     low, high = sorted(axis.get_view_interval())
     axis.set_minor_formatter(NullFormatter())
+    if high / low < 3:
+        axis.set_major_locator(MaxNLocator(most - 1, steps=[1, 2, 5]))
+        axis.set_major_formatter(FuncFormatter(_tick))
+        return
     for steps in _TICK_STEPS if high / low < 1000 else ():
         ticks = np.asarray(LogLocator(subs=steps, numticks=10).tick_values(low, high))
         if ((low <= ticks) & (ticks <= high)).sum() <= most:
