@@ -19,7 +19,7 @@ from planelearn.geometry.halfplane import clip
 from planelearn.geometry.polygon import convex_hull
 from planelearn.geometry.region import EMPTY, Region
 from planelearn.learning.method import choose_method
-from planelearn.search.cells import gains, view
+from planelearn.search.cells import gains, polygons, view
 from planelearn.search.cells.board import board_for
 from planelearn.search.cells.edges import SIDE, TURN, CellEdges, only
 from planelearn.search.cells.lattice import ConvexCells
@@ -291,3 +291,15 @@ def test_points_that_are_collinear_but_for_rounding_get_no_blurred_view(monkeypa
         sample = merge_duplicates(np.c_[xs, -xs * 1e-9], np.ones(8))
         board = board_for(sample, 1)
         assert board.view is None and board.inside.all()
+
+
+def test_no_net_of_unsettled_points_is_trusted_if_a_point_is_past_the_horizon(monkeypatch):
+    """Such a point is in no band, and yet it can stop a side from turning."""
+    on_net, calls = pivots.on_net, []
+    monkeypatch.setattr(pivots, "on_net", lambda *given: calls.append(given) or on_net(*given))
+    monkeypatch.setattr(
+        polygons, "board_for", lambda *given: board_for(*given)._replace(has_every_image=False)
+    )
+    examples = planelearn.planted("triangle/flips")(4000, np.random.default_rng(0))
+    assert planelearn.fit(*examples, gap=0).optimal
+    assert not calls

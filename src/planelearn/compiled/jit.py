@@ -80,8 +80,9 @@ class _Entry:
         except (OSError, ImportError):  # no kernel raises these, so the cache has failed
             self.folder, self.compiled = None, numba.njit(self.function, **self.options)
             return self.compiled(*arguments)
-        if self.folder and len(self.compiled.signatures) > self.signatures:
-            self.signatures = len(self.compiled.signatures)
+        # Listing `signatures` would hash each of them, which takes longer than a small kernel.
+        if self.folder and len(self.compiled.overloads) > self.signatures:
+            self.signatures = len(self.compiled.overloads)
             if self.compiled.stats.cache_misses:
                 seal_folder(self.folder)
         return result

@@ -151,12 +151,9 @@ def _draw_line(axes: Axes, line: Line) -> None:
 
 
 def curve_figure(
-    charts: Sequence[Chart],
-    columns: int = 3,
-    size: tuple[float, float] = (3.4, 2.9),
-    own_legends: bool = False,
+    charts: Sequence[Chart], columns: int = 3, size: tuple[float, float] = (3.4, 2.9)
 ) -> Figure:
-    """A panel of the given size for each chart, with one legend below them all or one in each."""
+    """A panel of the given size for each chart, with one legend below them all."""
     titles = [chart.title for chart in charts]
     figure, all_axes = panels(titles, 2 if len(charts) == 4 else columns, size)
     for axes, chart in zip(all_axes, charts, strict=False):
@@ -171,9 +168,7 @@ def curve_figure(
             axes.margins(0.14, 0.1)
         _label_axes(axes, chart)
         write_tags(axes, tags, (max(size[0], _NARROWEST / len(charts)), size[1]))
-        if own_legends:
-            axes.legend(fontsize=7, frameon=True, framealpha=0.8, edgecolor="none")
-    return figure if own_legends else shared_legend(figure, min(4, 1 + len(charts)))
+    return shared_legend(figure, min(4, 1 + len(charts)))
 
 
 def captioned(

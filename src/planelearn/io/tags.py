@@ -12,6 +12,7 @@ from planelearn.geometry.types import Points
 _FONT_SIZE = 8  # in points, as are all lengths here
 _LETTER = np.array([0.6, 1.25]) * _FONT_SIZE
 _CLEARANCE = 4
+_OUTSIDE = 5  # the cost of each point by which a name leaves its panel, in obstacles covered
 _DECORATIONS = np.array([55, 55])  # the part of a panel that its title and axis labels take
 # Where a name may stand, from a point of its line, in halves of its own size. The best come first.
 _SIDES = (1, 0), (1, 1), (1, -1), (0, 1), (-1, 1), (0, -1), (-1, 0), (-1, -1)
@@ -57,7 +58,7 @@ def write_tags(axes: Axes, tags: Sequence[Tag], inches: tuple[float, float]) -> 
         ]
         costs = [
             _covered(centre, half, obstacles)
-            + (np.maximum(half - centre, 0) + np.maximum(centre + half - room, 0)).sum()
+            + _OUTSIDE * (np.maximum(half - centre, 0) + np.maximum(centre + half - room, 0)).sum()
             for centre in centres
         ]
         centre = centres[np.argmin(costs)]

@@ -41,9 +41,6 @@ _SMALL = Constants(0.7, 1.4)  # they reach a small epsilon, and no exponent depe
 
 
 def success_rates(trials: int, rng: Rng, learner: Callable[..., Fit] = learn) -> Report:
-    panel = Panel(
-        "Theorems 3.1, 4.1 and 4.2", "excess error / ε", "share of runs within it", "linear linear"
-    )
     for source, method, shape, family, epsilon, delta in _THEOREMS:
         problem = nontrivial_problem(family, parse_shape(shape), epsilon)
         assert problem is not None
@@ -55,7 +52,9 @@ def success_rates(trials: int, rng: Rng, learner: Callable[..., Fit] = learn) ->
         claim = f"{name}, within ε = {epsilon} at δ = {delta:.2g} ({family}): rate"
         yield Finding(source, claim, at_least(1 - delta), rate(excess <= 1))
         levels = np.linspace(0, 1.2, 13).tolist()
-        yield Series(panel, name, levels, [rate(excess <= level) for level in levels])
+        panel = Panel(method, "excess error / ε", "share of runs within it", "linear linear")
+        shares = [rate(excess <= level) for level in levels]
+        yield Series(panel, name.replace(f"{method}, ", ""), levels, shares)
 
 
 def _best_island(problem: Planted, epsilon: float, rng: Rng) -> Fit:

@@ -27,7 +27,8 @@ def missing_area(trials: int, rng: Rng, power: float = -2 / 3) -> Report:
             np.array([_missing(target, n, rng) for _ in range(trials // 10 * 10)]) for n in sizes
         ]
         worst = [np.quantile(batch.reshape(5, -1), 0.9, axis=1).tolist() for batch in batches]
-        line = Panel(f"Claim 4.8: {name}", "n", "area"), f"Missing area's 90% quantile, {name}"
+        panel = Panel(f"Claim 4.8: {name}", "n", "missing area, 90% quantile")
+        line = panel, f"Missing area's 90% quantile, {name}"
         yield from growth_rate("Claim 4.8", line, power, sizes, worst)
 
 

@@ -57,7 +57,6 @@ def distance_error(
 
 
 def acceptance(trials: int, rng: Rng, tester: Callable[..., bool] = tolerant_test) -> Report:
-    panel = Panel("Tolerant tester", "true distance", "rate of right answers", "linear linear")
     for shape, target in _SHAPES.items():
         run = partial(
             tester, close=_CLOSE, far=_FAR, delta=_DELTA, method=_METHODS[shape], threads=1
@@ -70,8 +69,6 @@ def acceptance(trials: int, rng: Rng, tester: Callable[..., bool] = tolerant_tes
             f"The tester for {shape} is right, at the worse of distances {_CLOSE} and {_FAR}: rate"
         )
         yield Finding("Section 1.2", claim, at_least(1 - _DELTA), min(rates))
-        yield Series(panel, shape, [_CLOSE, _FAR], rates)
-    yield guide(panel, "at least", [_CLOSE, _FAR], 1 - _DELTA)
 
 
 def distance_costs(trials: int, rng: Rng, factor: float = 1) -> Report:
@@ -87,7 +84,7 @@ def distance_costs(trials: int, rng: Rng, factor: float = 1) -> Report:
             [(one.fit.operations + one.examples) / math.log2(one.fit.examples) for one in row]
             for row in found
         ]
-        panel = Panel(f"Distance to {shape}", "1/ε", "operations / log₂ s")
+        panel = Panel(f"Distance to {shape}, by {method}", "1/ε", "operations / log₂ s")
         line = panel, f"Operations of the distance to {shape}, by {method}"
         yield from growth_rate("Section 1.2", line, factor * power, sizes, runs)
 

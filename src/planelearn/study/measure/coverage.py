@@ -51,5 +51,5 @@ def measure(settings: Settings, limits: Limits) -> Tables:
     return {
         "coverage": pd.DataFrame(rows),
         "model_choice": model_choice(settings.trials // 10),
-        "select_coverage": select_coverage(settings.trials // 15),
+        "select_coverage": select_coverage(settings.trials // 4),
     }

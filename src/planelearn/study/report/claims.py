@@ -7,29 +7,23 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from planelearn.io.figures import (
-    Chart,
-    Line,
-    curve_figure,
-    guide_line,
-    series_styles,
-)
+from planelearn.io.figures import GREY, Chart, Line, curve_figure, series_styles
 from planelearn.study.claims.families import FAMILIES
 from planelearn.study.report.blocks import Block, Chapter, Plot, Table, number
 from planelearn.study.report.results import Results
 
 # These checks refute a word or a step that is easily put right, and no result.
 _SLIPS = "smallest_discrepancy", "chernoff_step", "union_bound", "as_written"
+_LONGEST_TAG = 26
 
 
 def _chart(title: str, rows: pd.DataFrame) -> Chart:
     lines, styles = [], series_styles()
+    is_alone = rows.loc[~rows["is_guide"], "name"].nunique() == 1
     for (name, is_guide), own in rows.groupby(["name", "is_guide"], sort=False):
-        if is_guide:
-            lines.append(guide_line(own["x"], own["y"], name))
-        else:
-            style, band = next(styles) | {"label": name}, (own["ci_low"], own["ci_high"])
-            lines.append(Line(own["x"], own["y"], style, band))
+        style = {"color": GREY, "linestyle": "--"} if is_guide else next(styles)
+        tag = "" if is_alone and len(name) > _LONGEST_TAG else name  # the axes then say enough
+        lines.append(Line(own["x"], own["y"], style, (own["ci_low"], own["ci_high"]), tag))
     first = rows.iloc[0]
     log_x, log_y = (scale == "log" for scale in first["scales"].split())
     return Chart(title, first["x_label"], first["y_label"], lines, log_x, log_y)
@@ -38,7 +32,7 @@ def _chart(title: str, rows: pd.DataFrame) -> Chart:
 def _family_figure(family: str, results: Results) -> Figure:
     curves = results["claim_curves"]
     groups = curves[curves["family"] == family].groupby("title", sort=False)
-    return curve_figure([_chart(*group) for group in groups], size=(3.3, 2.5), own_legends=True)
+    return curve_figure([_chart(*group) for group in groups])
 
 
 def _measured(row: Any) -> str:

@@ -1,14 +1,16 @@
 """Our fits against other classifiers."""
 
+import math
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from planelearn.io.figures import Chart, Line, curve_figure
 from planelearn.study.report.blocks import Block, Chapter, Plot, Summary, Table, by_method, number
 from planelearn.study.report.results import Results
-from planelearn.study.report.style import rival_styles
+from planelearn.study.report.style import MOST_LEARNERS, rival_styles
 
 _PARTS, _SVM = "fit_parts, tuned", "RBF SVM"  # as the result files name them
 
@@ -34,13 +36,16 @@ def _real_tables(rows: pd.DataFrame) -> Iterator[Block]:
 
 
 def _noise_figure(results: Results) -> Figure:
-    rows, lines = results["rivals_noise"], []
-    rivals = rows.loc[~rows["method"].str.startswith("auto"), "method"]
-    for name, style in rival_styles(rows["method"], set(rivals)).items():
-        errors = rows[rows["method"] == name].groupby("flips")["error"].mean()
-        lines.append(Line(100 * errors.index, 100 * errors, style))
-    chart = Chart("", "labels flipped (%)", "error on true labels (%)", lines, log_x=False)
-    return curve_figure([chart], size=(6.5, 4))
+    """Each panel has a few rivals, beside the first of our fits."""
+    errors = 100 * results["rivals_noise"].pivot_table("error", "flips", "method", sort=False)
+    first, *others = errors.columns
+    rivals, charts = [name for name in others if not name.startswith("auto")], []
+    for some in np.array_split(others, math.ceil(len(others) / MOST_LEARNERS)):
+        styles = rival_styles([first, *some], rivals)
+        lines = [Line(100 * errors.index, errors[name], styles[name], tag=name) for name in styles]
+        labels = "labels flipped (%)", "error on true labels (%)"
+        charts.append(Chart("", *labels, lines, log_x=False))
+    return curve_figure(charts)
 
 
 def _noise_table(rows: pd.DataFrame) -> Table:

@@ -19,7 +19,7 @@ def _optimum_figure(results: Results) -> Figure:
         for name, own in of_shape.groupby("method", sort=False):
             seconds = own["seconds"].where(own["status"] == "ok", float("inf"))
             typical = seconds.groupby(own["examples"]).median()
-            lines.append(Line(typical.index, typical, styles[name]))
+            lines.append(Line(typical.index, typical, styles[name], tag=name))
         charts.append(Chart(shape, "examples", "seconds to a proved optimum", lines))
     return curve_figure(charts)
 
@@ -29,7 +29,9 @@ def _gaps_figure(results: Results) -> Figure:
     styles = rival_styles(rows["method"], rivals={"HiGHS"})
     for size, of_size in rows.groupby("examples"):
         runs = of_size.groupby("method", sort=False)
-        lines = [Line(own["seconds"], 100 * own["gap"], styles[name]) for name, own in runs]
+        lines = [
+            Line(own["seconds"], 100 * own["gap"], styles[name], tag=name) for name, own in runs
+        ]
         labels = f"{size:,} examples", "seconds", "gap (% of the examples)"
         charts.append(Chart(*labels, lines, log_x=False, log_y=False))
     return curve_figure(charts)

@@ -34,6 +34,8 @@ def _chart(shape: str, rows: pd.DataFrame, x: str, y: str) -> Chart:
         faint = marks | {"alpha": 0.3, "markersize": 3}
         if x == "achieved":
             best = best[::-1]  # so that the name stands at the smallest error
+        else:  # time also depends on the net, so a line would double back
+            style = marks
         lines += [
             Line(beaten[x], beaten[y], faint),
             Line(best[x], best[y], style, tag=name + _SUFFIXES.get(group_of_method(method), "")),

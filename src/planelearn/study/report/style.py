@@ -52,11 +52,11 @@ def method_style(method: str, others: Iterable[str] = ()) -> dict[str, Any]:
     return {"color": colour, "marker": marker, "zorder": layer}
 
 
-def rival_styles(methods: pd.Series, rivals: Collection[str]) -> dict[str, dict[str, Any]]:
+def rival_styles(methods: Iterable[str], rivals: Collection[str]) -> dict[str, dict[str, Any]]:
     """Our methods are solid lines, and the others dashed."""
     return {
-        name: style | {"label": name, "linestyle": "--" if name in rivals else "-"}
-        for name, style in zip(methods.unique(), series_styles(), strict=False)
+        name: style | {"linestyle": "--" if name in rivals else "-"}
+        for name, style in zip(dict.fromkeys(methods), series_styles(), strict=False)
     }
 
 
