@@ -11,13 +11,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# The longest files go first, so that the two workers end together. The smoke run compiles most
+# kernels, and the second file works on a copy of the source, so that is not done twice.
+FIRST = ["test_smoke.py", "test_workflow.py", "test_bench.py", "test_docs.py", "test_claims.py"]
+
+
 def pytest_collection_modifyitems(items):
-    # The longest files go first, so that the two workers end together.
-    longest = (
-        "test_smoke.py",
-        "test_claims.py",
-        "test_workflow.py",
-        "test_bench.py",
-        "test_reach.py",
-    )
-    items.sort(key=lambda item: item.path.name not in longest)
+    items.sort(key=lambda item: [*FIRST, item.path.name].index(item.path.name))

@@ -75,12 +75,13 @@ def test_the_solver_and_experiment_of_the_manual_can_be_added(tmp_path):
     registry = tmp_path / "src/planelearn/solvers/registry.py"
     (line,) = re.findall(r"Add the line `(.*?)`", text)
     registry.write_text(registry.read_text().replace("_MODULES = (", f"_MODULES = ({line}"))
-    pages = tmp_path / "src/planelearn/study/report/pages.py"
-    pages.write_text(pages.read_text().replace("_MODULES = (", '_MODULES = ("hull_corners",'))
+    listing = tmp_path / "src/planelearn/study/report/pages.py"
+    listing.write_text(listing.read_text().replace("_MODULES = (", '_MODULES = ("hull_corners",'))
     with (tmp_path / "workflow/rules/experiments.smk").open("a") as rules:
         rules.write(textwrap.dedent(re.search(r"```snakemake(\n.*?) +```", text, re.DOTALL)[1]))
     config = small_config(curve("positive-hull", "convex")) | {"hull_corners": {"sizes": [3]}}
-    snakemake(tmp_path, config, env=os.environ | {"PYTHONPATH": str(tmp_path / "src")})
+    pages = (f"results/{name}.md" for name in ("table1", "hulls", "README"))
+    snakemake(tmp_path, config, *pages, env=os.environ | {"PYTHONPATH": str(tmp_path / "src")})
     assert "positive-hull" in (tmp_path / "results/table1.md").read_text()
     assert "more than 3 corners" in (tmp_path / "results/hulls.md").read_text()
     assert "(hulls.md)" in (tmp_path / "results/README.md").read_text()

@@ -20,6 +20,7 @@ from planelearn.analysis import selection
 from planelearn.analysis.subsample import subsample
 from planelearn.counting.sample import from_labels
 from planelearn.geometry.polygon import convex_hull
+from planelearn.learning.arguments import is_longitude
 from planelearn.search.local.grid import grid_of
 from planelearn.search.local.sides import polished
 
@@ -297,6 +298,20 @@ def test_an_export_stays_on_the_globe_and_select_puts_longitude_first(order, wes
     assert corners["lat"].max() == 90 and corners["lon"].max() <= (180 if west < 0 else 360)
     assert agreement_with_its_export(fit, table[order].to_numpy()) == 1
     assert planelearn.select(table[order], labels, shapes="halfplane").columns == ("lon", "lat")
+
+
+def test_a_longitude_is_known_by_a_word_of_its_name():
+    yes = "LON_DD", "Longitude (deg)", "decimalLongitude", "startLng", "long", "long_deg", "x.long"
+    no = "lat", "epsilon", "depth_along", "long_axis", "longest", "colony"
+    assert list(filter(is_longitude, (*yes, *no))) == list(yes)
+
+
+@pytest.mark.parametrize("lost", ["scale", "parts"])
+def test_a_saved_fit_that_has_lost_one_of_its_scale_and_parts_is_refused(tmp_path, lost):
+    planelearn.fit_parts(1 + SQUARE, INSIDE, parts=1, scale="log").save(path := tmp_path / "f.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {lost: None}))
+    with pytest.raises(ValueError, match=f"lost its {lost}"):
+        planelearn.load(path)
 
 
 def test_predict_warns_of_points_in_other_units(recwarn):

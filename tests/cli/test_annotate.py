@@ -126,6 +126,16 @@ def test_classes_keep_their_numbers_over_all_masks(tmp_path):
     assert (tmp_path / "y/classes.names").read_text() == "#0000fa\n#fa0000\n"
 
 
+def test_a_mask_of_greys_alone_has_the_classes_of_the_coloured_ones(tmp_path):
+    pixels = np.zeros((40, 90, 3), np.uint8)
+    pixels[5:15, 5:15] = 128
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    pixels[25:35, 60:80] = 0, 0, 128
+    coco, _ = annotated(tmp_path, pixels, "a.png", "--classes")
+    assert [one["name"] for one in coco.cats.values()] == ["#000080", "#808080"]
+    assert [one["category_id"] for one in coco.anns.values()] == [1, 2, 2]
+
+
 @pytest.mark.parametrize("trouble", [KeyboardInterrupt, MemoryError])
 def test_finished_masks_are_on_disk_when_a_later_one_ends_badly(masks, monkeypatch, trouble):
     written, outline = [], objects.outline_objects
@@ -164,6 +174,11 @@ def test_the_time_limit_is_for_all_objects_together(monkeypatch):
     monkeypatch.setattr(masks_module, "clock", lambda: now[0])
     planelearn.fit_objects(LABELS, "convex", time_limit=10)
     assert sum(limits) == pytest.approx(10)
+
+
+def test_objects_that_are_left_when_the_time_is_up_get_the_quick_method():
+    found = planelearn.fit_objects(LABELS, "4-gon", time_limit=1e-6, gap=0)
+    assert [fit.method for fit in found.values()][1:] == ["quick"] * 4
 
 
 @pytest.mark.parametrize("seed", range(5))

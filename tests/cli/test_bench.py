@@ -121,7 +121,7 @@ def test_a_config_of_curves_runs_them_alone_and_a_row_can_be_replicated(tmp_path
         {"method": "dem96", "shape": "halfplane", "at": [4, 6, 8], "seeds": 1, "search": window},
         sweep | {"distributions": ["mine.py:sample"], "vary": "samples", "at": [10, 20, 40]},
     ]
-    snakemake(tmp_path, {"curves": curves})
+    snakemake(tmp_path, {"curves": curves}, "all", "--omit-from", "figure")
     results = tmp_path / "build/curves/results"
     assert len(json.loads((results / "provenance.json").read_bytes())["job_seconds"]) == 3
     assert "Mine" in (results / "table1.md").read_text(encoding="utf-8")

@@ -48,6 +48,7 @@ def test_an_end_that_is_one_too_far_is_read(read, kind, bits, shifts):
         ("I", {"$P1E": "4,0"}, [10 ** (40 / 1024), 100, 10]),
         ("I", {"$P1E": "4,0.5", "$P1G": 8}, [10 ** (40 / 1024) / 2, 50, 5]),
         ("I", {"$P1G": 2}, [5, 256, 128]),
+        ("I", {"$COM": "", "$P1G": 2}, [5, 256, 128]),
         ("F", {"$P1N": "Time", "$P1G": 0.01, "$TIMESTEP": 0.5}, [5, 256, 128]),
         ("I", {"$P1N": None}, [10, 512, 256]),
         ("I", {"$BEGINDATA": None, "$ENDDATA": None}, [10, 512, 256]),
@@ -70,8 +71,9 @@ def test_the_first_bytes_tell_the_format(read):
     [
         (fcs(is_followed=True) + fcs(), "the first is read"),
         (fcs(keywords={"$SPILLOVER": "2,FSC,SSC,1,0.1,0,1"}), "not applied"),
+        (fcs(keywords={"$DFC1TO2": "10"}), "not applied"),
     ],
-    ids=["two data sets", "spillover"],
+    ids=["two data sets", "spillover", "that of FCS 2.0"],
 )
 def test_what_is_not_used_gets_a_note(read, content, note):
     with pytest.warns(UserWarning, match=note):
@@ -86,6 +88,7 @@ def test_what_is_not_used_gets_a_note(read, content, note):
         ({"$DATATYPE": "A"}, "values are text"),
         ({"$P2DATATYPE": "F"}, "several types"),
         ({"$P1B": 24}, "24 bits"),
+        ({"$P1R": 2**40}, "more than its bits"),
         ({"$BYTEORD": "3,4,1,2"}, "byte order"),
         ({"$TOT": None}, r"lacks the keyword \$TOT"),
         ({"$TOT": 7}, "damaged or cut short"),

@@ -155,6 +155,10 @@ def test_a_table_in_many_blocks_reads_as_in_one(tmp_path, monkeypatch, row):
     [
         ("x;y;label\n1.200;3,5;1\n950;2,5;0\n", "'1.200' could have a thousands mark"),
         ("x;y;label;z\n1.200;3;1;0,5\n950;2;0;1,5\n", "'1.200' could have a thousands mark"),
+        ("x;y;label;z\n1.200;3;1;1.234,5\n95;2;0;7\n", "'1.200' could have a thousands mark"),
+        ("x;y;label;z\n1.200;3;1;12,5 %\n95;2;0;7 %\n", "'1.200' could have a thousands mark"),
+        ("x;y;label;z\n1.200;3;1;1,5E-03\n95;2;0;7\n", "'1.200' could have a thousands mark"),
+        ("x;y;label\n1.200;3;1\n950;2;0\n", "'1.200' could have a thousands mark"),
         ("x;y;label\n1.25;3,5;1\n950;2,5;0\n", "different decimal marks"),
     ],
 )

@@ -196,6 +196,15 @@ def test_failed_commands_never_count(exponents, time):
         assert exponents({"results": list(map(result, SIZES))}, time=time) == {"": 1}
 
 
+@pytest.mark.parametrize(
+    ("name", "good", "bad"), [("exit_code", 0, 137), ("Status", "ok", "Failed")]
+)
+def test_failed_rows_of_a_table_never_count(exponents, name, good, bad):
+    rows = [*((n, t, good) for n, t in CUBIC), (320, 1e-3, bad)]
+    with pytest.warns(UserWarning, match="failed: 'line 7'"):
+        assert exponents(table(("n", "time", name), rows)) == {"": 3}
+
+
 POWERS = [8 * 4**i for i in range(8)]
 THREADS = [(n, t) for n in SIZES[:4] for t in range(1, 7)]
 SQUARES = {
@@ -203,6 +212,15 @@ SQUARES = {
     "threads in a command": {
         "results": [{"command": f"run -j {t} {n}", "mean": n * n / t} for n, t in THREADS]
     },
+    "threads with no name": {
+        "results": [{"command": f"run -t {t} {n}", "mean": n * n / t} for n, t in THREADS]
+    },
+    "seeds": google((f"BM/{n}/{seed}", n * n) for n, seed in THREADS),
+    "an epsilon beside a size": google(
+        (f"{name}:{value}", n * n) for n in SIZES for name, value in (("a/n", n), ("b/eps", 1 / n))
+    ),
+    "underscores": {"results": [{"command": f"f {10**p:_}", "mean": 100**p} for p in range(2, 7)]},
+    "bytes": google([("BM/256B", 1), ("BM/512B", 4), ("BM/1KB", 16), ("BM/2KB", 64)]),
     "threads in hyperfine's CSV": table(
         ("command", "mean", "parameter_len", "parameter_threads"),
         [(f"run {t} {n}", n * n / t, n, t) for n, t in THREADS],
@@ -234,6 +252,9 @@ SQUARES = {
         + [('"BM_BigO"', "", 1, 1, "N^2", "")],
     ),
     "a size in the name": table(("benchmark", "time"), [(f"sort64[{n}]", n * n) for n in SIZES]),
+    "a size in the name, repeated": table(
+        ("name", "run", "time"), [(f"sort_{n}", run, n * n) for n, run in THREADS]
+    ),
     "asv": {
         "result_columns": ["result", "params", "version", "samples"],
         "results": {
@@ -257,7 +278,7 @@ def test_the_size_is_found_wherever_it_is(curves, form):
 
 @pytest.mark.parametrize("is_table", [False, True])
 def test_a_size_of_zero_is_left_out_with_a_note(exponents, is_table):
-    rows = [(0, 1), *CUBIC]
+    rows = [(0, 0), *CUBIC]
     content = table(("n", "time"), rows) if is_table else google((f"BM/{n}", t) for n, t in rows)
     with pytest.warns(UserWarning, match="not above 0"):
         assert exponents(content) == {"": 3}
@@ -278,3 +299,20 @@ def test_growth_that_is_no_power_is_named(sizes, growth, name):
     assert f"supports {name}" in str(fit_exponent(sizes, times))
     verdict = fit_exponent(sizes, times, claim="log n").verdict
     assert (verdict == "consistent") == (name == "log n")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "growth", "fixed_cost", "name"),
+    [
+        (np.geomspace(10, 1e5, 8), lambda n: 1 + 0 * n, True, "a constant"),
+        (np.geomspace(1e3, 1e6, 6), lambda n: 10 + np.log(n), False, "log n"),
+        (np.arange(10.0, 32, 2), lambda n: 0.02 + 1e-7 * 1.618**n, True, "exponential"),
+    ],
+)
+def test_under_noise_the_true_growth_is_mostly_named_first_or_as_a_rival(
+    sizes, growth, fixed_cost, name
+):
+    noises = np.random.default_rng(0).lognormal(0, 0.03, (20, len(sizes)))
+    fits = [fit_exponent(sizes, growth(sizes) * noise, fixed_cost=fixed_cost) for noise in noises]
+    named = ([fit.model, *fit.rivals * (name == "exponential")] for fit in fits)
+    assert sum(any(one.startswith(name) for one in names) for names in named) >= 15

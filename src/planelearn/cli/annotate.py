@@ -84,15 +84,21 @@ class _Writer:
             self.stale.remove(path)
 
 
-def _classes_in(files: list[Path], ignore: tuple[float, ...]) -> "Classes":
+def _are_colours(classes: "Classes") -> bool:
+    return any(name.startswith("#") for name in classes.values())
+
+
+def _classes_in(files: list[Path], ignore: tuple[float, ...], in_colour: bool = False) -> "Classes":
     """Over all the masks, so that a category has one number. A bad file is reported later."""
     from planelearn.io.images import label_names
 
-    names: dict[int, str] = {}
+    each = []
     for file in files:
         with suppress(*_FAILURES), warnings.catch_warnings(action="ignore"):
-            names |= label_names(file, ignore)
-    return dict(sorted(names.items()))
+            each.append(label_names(file, ignore, in_colour))
+    if len({_are_colours(names) for names in each if names}) > 1:
+        return _classes_in(files, ignore, in_colour=True)
+    return dict(sorted(pair for names in each for pair in names.items()))
 
 
 def _photograph(name: str, suffix: str | None) -> str:
@@ -101,13 +107,14 @@ def _photograph(name: str, suffix: str | None) -> str:
     return str(Path(name).with_suffix("")) + (suffix if "." in suffix else f".{suffix}")
 
 
-def _outlined(file: Path, name: str, by_class: bool, settings: dict[str, Any]) -> "Annotated":
+def _outlined(file: Path, name: str, classes: "Classes", settings: dict[str, Any]) -> "Annotated":
     from planelearn.analysis.objects import POOR_OVERLAP, outline_objects
     from planelearn.cli.inputs import object_labels
     from planelearn.geometry.pieces import pieces_of
     from planelearn.io.annotations import Annotated
 
-    labels = object_labels(str(file), **{key: settings[key] for key in _READING})
+    reading, by_class = {key: settings[key] for key in _READING}, bool(classes)
+    labels = object_labels(str(file), **reading, in_colour=_are_colours(classes))
     if settings["components"]:
         labels = np.ma.array(pieces_of(np.ma.filled(labels, 0)).image, mask=np.ma.getmask(labels))
     own = {key: value for key, value in settings.items() if key not in (*_READING, "shape")}
@@ -180,7 +187,7 @@ def annotate(
         for file in tracked("masks", files):
             name = _photograph(file.name if is_distinct else str(file), image_suffix)
             try:
-                image = _outlined(file, name, classes, settings)
+                image = _outlined(file, name, writer.classes, settings)
             except _FAILURES as error:
                 cause = str(getattr(error, "strerror", None) or error) or "it ran out of memory"
                 options.say("error", cause if str(file) in cause else f"{file}: {cause}")

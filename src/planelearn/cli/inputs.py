@@ -84,10 +84,15 @@ def read_examples(
 
 
 def object_labels(
-    file: str, components: bool, threshold: float | None, invert: bool, ignore: Sequence[float]
+    file: str,
+    components: bool,
+    threshold: float | None,
+    invert: bool,
+    ignore: Sequence[float],
+    in_colour: bool = False,
 ) -> np.ndarray:
     from planelearn.io.images import read_labels, read_mask
 
     if components:
         return read_mask(file, threshold=threshold, invert=invert, ignore=ignore)
-    return read_labels(file, ignore)
+    return read_labels(file, ignore, in_colour)

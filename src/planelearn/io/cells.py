@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -16,7 +16,8 @@ _MAX_LABELS = 100_000
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "."}
 _NUMBER = re.compile(rf"[-+−]?[.,]?\d([\d.,]*\d)?\.?([eE][-+]?\d+)?{UNIT}?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_WITH_COMMA = re.compile(r"[-+−]?\d+,\d+")
+_WITH_COMMA = re.compile(r"\W{0,3}?(\d[\d.]*,\d+)([eE][-+]?\d+)? ?\D{0,3}")  # with any unit
+_HUNDREDS = re.compile(r"[-+−]?[1-9]\d\d")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _POSITIVE = {"1", "true", "t", "yes", "y", "positive", "pos", "+", "in", "inside", "on"}
 _NEGATIVE = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "out", "outside", "off"}
@@ -45,12 +46,17 @@ class CellReader:
         self.codes: dict[str, int] = {}
         # The first cell with each mark, by whether that mark could also be one of thousands.
         self.marks: dict[tuple[str, bool], str] = {}
-        self.has_commas_elsewhere = False
+        self.suggests_thousands = False
 
-    def notice(self, cells: Iterable[str]) -> None:
-        """Cells of columns that are not read still show which mark the file uses."""
-        numbers = (cell.strip() for cell in cells if _WITH_COMMA.fullmatch(cell.strip()))
-        self.has_commas_elsewhere = any(not _THOUSANDS.fullmatch(cell) for cell in numbers)
+    def notice(self, rows: Sequence[Sequence[str]]) -> None:
+        """Look for decimal commas in columns that are not read, and for 950 beside 1.200."""
+        for column in ([cell.strip() for cell in own] for own in zip(*rows, strict=True)):
+            numbers = (found[1] for cell in column if (found := _WITH_COMMA.fullmatch(cell)))
+            has_commas = any(not _THOUSANDS.fullmatch(number) for number in numbers)
+            is_mixed = any(map(_HUNDREDS.fullmatch, column)) and any(
+                re.fullmatch(r"[-+−]?[1-9]\d?\d?\.\d\d0", cell) for cell in column
+            )
+            self.suggests_thousands |= has_commas or is_mixed
 
     def _see(self, mark: str, cell: str, line: int, name: str) -> None:
         text = cell.strip().replace("−", "-")
@@ -121,8 +127,8 @@ class CellReader:
             raise ValueError(
                 f"{maybe_comma} could have a decimal comma or a thousands mark; {advice}"
             )
-        if maybe_point and not point and (comma or self.has_commas_elsewhere):
-            cause = "could have a thousands mark, as other numbers have decimal commas"
+        if maybe_point and not point and (comma or self.suggests_thousands):
+            cause = "could have a thousands mark, to judge by the other numbers"
             raise ValueError(f"{maybe_point} {cause}; {advice}")
 
 

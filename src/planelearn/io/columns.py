@@ -128,7 +128,7 @@ def _read(
         parts.append(pd.DataFrame(values, block.index))
         if copy:
             copy(block.to_numpy().tolist())
-    reader.notice(cell for row in table.first for cell in row)
+    reader.notice(table.first)
     reader.check_marks()
     rows, labels = pd.concat(parts), list(reader.codes)
     if reader.none_is_missing():

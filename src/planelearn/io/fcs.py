@@ -54,13 +54,21 @@ def _data_bytes(text: Keywords) -> int:
     return events * sum(bits) // 8
 
 
+def _keywords(path: str, head: Any) -> Keywords:
+    """An empty value looks like an escaped delimiter, so FlowIO joins the keys on its two sides."""
+    with open(path, "rb") as file:
+        file.seek(head.header["text_start"])
+        delimiter = file.read(1).decode("latin-1")
+    return {key.rpartition(delimiter)[2]: value for key, value in head.text.items()} | head.text
+
+
 def _stored_values(flowio: Any, path: str) -> tuple[Keywords, Floats]:
     """Of the first data set. Instruments often put the data's end one byte too far."""
     if Path(path).stat().st_size > MAX_BYTES / 2:
         raise _Refusal(f"it is too large; the limit is {MAX_BYTES // 2**31} GiB")
     lenient = {"nextdata_offset": 0, "ignore_offset_error": True, "ignore_offset_discrepancy": True}
     head = flowio.FlowData(path, only_text=True, use_header_offsets=True, **lenient)
-    text, size = head.text, _data_bytes(head.text)
+    size = _data_bytes(text := _keywords(path, head))
     in_header = head.header["data_start"], head.header["data_stop"]
     in_text = int(text.get("begindata", 0)), int(text.get("enddata", 0))
     fitting = [span for span in (in_header, in_text) if span[1] - span[0] in (size - 1, size)]
@@ -92,7 +100,8 @@ def _has_spillover(text: Keywords) -> bool:
         off_diagonal = (one for place, one in enumerate(entries) if place % (size + 1))
         if any(re.search(r"[1-9]", one.lower().partition("e")[0]) for one in off_diagonal):
             return True
-    return False
+    pairs = ((re.fullmatch(r"dfc(\d+)to(?!\1$)\d+", key), one) for key, one in text.items())
+    return any(is_pair and re.search(r"[1-9]", one) for is_pair, one in pairs)  # of FCS 2.0
 
 
 def _events(path: str) -> tuple[Keywords, Floats]:
@@ -111,6 +120,8 @@ def _events(path: str) -> tuple[Keywords, Floats]:
         return text, events
     except _Refusal as refusal:
         cause = str(refusal)
+    except OverflowError:
+        cause = "a channel's range, $PnR, is more than its bits can hold"
     except KeyError as error:
         cause = f"it lacks the keyword ${str(error.args[0]).upper()}"
     except (flowio.exceptions.FlowIOException, ValueError, IndexError, EOFError, struct.error):

@@ -39,16 +39,21 @@ def _note(path: File, text: str) -> None:
     warnings.warn(f"{path}: {text}", stacklevel=4)
 
 
+def _packed(bands: np.ndarray) -> np.ndarray:
+    red, green, blue = (bands[..., place * (bands.shape[2] > 2)] for place in range(3))
+    base = np.int64(256 if bands.max() < 256 else 65536)
+    return (red * base + green) * base + blue
+
+
 def _codes_and_brightness(bands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     first, *others = np.moveaxis(bands[..., : 3 if bands.shape[2] > 2 else 1], 2, 0)
     if all(np.array_equal(first, other, equal_nan=True) for other in others):
         return first, first
     brightness = sum(float(w) * band for w, band in zip(_LUMINANCE, (first, *others), strict=True))
-    base = np.int64(256 if bands.max() < 256 else 65536)
-    return (first * base + others[0]) * base + others[1], np.divide(brightness, 1000)
+    return _packed(bands), np.divide(brightness, 1000)
 
 
-def _picture(path: File, ignore: Ignored) -> _Picture:
+def _picture(path: File, ignore: Ignored, in_colour: bool = False) -> _Picture:
     ignored = np.ravel(np.array([] if ignore is None else ignore, object)).tolist()
     if not all(isinstance(value, numbers.Real) for value in ignored):
         raise ValueError(f"ignore must be a number or a list of numbers, not {ignore!r}")
@@ -63,6 +68,9 @@ def _picture(path: File, ignore: Ignored) -> _Picture:
     void = np.isnan(brightness)
     for value in ignored:
         void |= codes == value
+    if in_colour and not has_colours:
+        codes, has_colours = _packed(colours), True
+        void |= np.isin(codes, ignored)
     if no_data is not None:
         is_rounded = abs(no_data) > 1e30  # the least float is often written with six digits
         tagged = (np.isclose(bands, np.float64(no_data)) if is_rounded else bands == no_data).all(
@@ -182,14 +190,17 @@ def read_mask(
     return threshold_image(path, threshold, invert, ignore).pixels
 
 
-def read_labels(path: File, ignore: Ignored = None) -> np.ndarray:
-    """Grey values, palette indices, or colours as 0xRRGGBB. Black and transparent pixels are 0."""
-    return _labels(path, _picture(path, ignore))
+def read_labels(path: File, ignore: Ignored = None, in_colour: bool = False) -> np.ndarray:
+    """Grey values, palette indices, or colours as 0xRRGGBB. Black and transparent pixels are 0.
+
+    `in_colour` gives colours for greys and indices too, so that they match those of other files.
+    """
+    return _labels(path, _picture(path, ignore, in_colour))
 
 
-def label_names(path: File, ignore: Ignored = None) -> dict[int, str]:
+def label_names(path: File, ignore: Ignored = None, in_colour: bool = False) -> dict[int, str]:
     """For each non-zero value of `read_labels`: that number, or a colour such as #fa0000."""
-    picture = _picture(path, ignore)
+    picture = _picture(path, ignore, in_colour)
     values = np.unique(np.ma.filled(_labels(path, picture), 0)).astype(np.int64).tolist()
     return {one: f"#{one:06x}" if picture.has_colours else str(one) for one in values if one}
 

@@ -65,6 +65,8 @@ def _part(vertices: Any, cut: Any, boundary: Any) -> Part:
 def _from_record(record: dict[str, Any]) -> Fit:
     if record["format_version"] > 1 and not any([record["scale"], record["parts"]]):
         raise ValueError("it is of format 2, but has lost its scale or parts")
+    if lost := [name for name in record.get("needs", ()) if not record[name]]:
+        raise ValueError(f"it has lost its {lost[0]}")
     record = _LATER_FIELDS | record
     values = {field.name: record[field.name] for field in fields(Fit)}
     names = "vertices", "complement", "boundary"

@@ -2,6 +2,7 @@
 
 import numbers
 import os
+import re
 import warnings
 from collections.abc import Sequence, Sized
 from typing import Any, NamedTuple
@@ -50,7 +51,10 @@ def column_names(points: Any) -> tuple[str, str] | None:
 
 
 def is_longitude(name: Any) -> bool:
-    return str(name).casefold().endswith(("lon", "long", "lng", "longitude"))
+    """As in LON_DD, decimalLongitude or "long (deg)", but not in epsilon or long_axis."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold()
+    words = [word for word in re.findall("[a-z]+", text) if word not in ("dd", "deg", "degrees")]
+    return "longitude" in text or "lon" in words or "lng" in words or words[-1:] == ["long"]
 
 
 def in_named_order(points: Any, names: tuple[str, str] | None) -> Any:

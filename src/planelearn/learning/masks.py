@@ -86,6 +86,7 @@ def fit_objects(
     three objects, a k-gon's default method is "quick". Unless a method or gap is given, a polygon
     that would grow a spike off the frame is fitted as if the pixels out there were negative, and
     stray specks of a label do not widen its window. A time_limit is for all the objects together.
+    Those that are left when it ends are fitted as if there were no limit and no gap.
 
     components: the objects are the connected parts of what is not zero, numbered from 1. Pixels
         that meet at a corner are connected.
@@ -119,8 +120,11 @@ def fit_objects(
     deadline = None if limit is None else clock() + as_seconds(limit)
     for number in tracked("objects", range(len(values))):
         value, box = int(values[number]), boxes[number]
-        if deadline is not None:  # an equal share of what is left
+        if deadline is not None and (clock() < deadline or "method" in options):
             options["time_limit"] = max((deadline - clock()) / (len(values) - number), 1e-9)
+        elif deadline is not None:  # a first fit always ends, so the rest get the quickest
+            options = _for_much_work(shape, options | {"gap": None, "time_limit": None})
+            deadline = None
         found, seen = _fit_object(pixels, value, box, shape, options)
         if may_trade and _has_spike(found, image[box] == value):
             found, seen = _fit_inside(pixels, value, box, found, options) or (found, seen)

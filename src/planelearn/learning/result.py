@@ -195,5 +195,6 @@ def _plain(values: dict[str, Any]) -> dict[str, Any]:
 def as_record(fit: Fit) -> dict[str, Any]:
     record = _plain({field.name: getattr(fit, field.name) for field in fields(fit)})
     record["parts"] = fit.parts and [_plain(part._asdict()) for part in fit.parts]
-    version = FORMAT_VERSION if fit.scale or fit.parts else 1
-    return {"format": FORMAT, "format_version": version, **record}
+    if needs := [name for name in ("scale", "parts") if record[name]]:
+        return {"format": FORMAT, "format_version": FORMAT_VERSION, "needs": needs, **record}
+    return {"format": FORMAT, "format_version": 1, **record}

@@ -19,6 +19,7 @@ _CLEAR = 25.0  # an expected gap that passes EVIDENCE about 19 times in 20
 _LEAST_NOISE = 0.01  # no real program follows a formula more closely
 _SCALED_RANGE, _LEAST_RISE = 10, 2  # in powers of e; a smaller rise is not called exponential
 _LARGEST_LOG = 200
+_STEEP = 6  # a power above this may well be exponential growth
 _MOST_DECADES = 6  # further, when looking for a range that tells two models apart
 
 
@@ -112,19 +113,28 @@ class Choice(NamedTuple):
 def choose_model(
     sizes: Floats, y: Floats, noise: float, claim: Growth | None, fixed_cost: bool
 ) -> Choice:
-    """The other models may be the best, but are never listed as mere rivals."""
+    """The other models are rivals only where they are easily taken for a power."""
     free = fit_model(sizes, y, Growth(0), True, fixed_cost)
     whole = Growth(round(free.growth.power)), Growth(int(free.growth.power), 1)
     named = dict.fromkeys([*([claim] if claim is not None else []), *_USUAL, *whole])
     models = [*(fit_model(sizes, y, growth, False, fixed_cost) for growth in named), free]
     models += other_models(sizes, y, fixed_cost)
-    models.sort(key=lambda model: model.misfit(noise) + EVIDENCE * model.is_free)
-    best, least = models[0], models[0].misfit(noise) + EVIDENCE * models[0].is_free
-    close = [model for model in models[1:] if model.misfit(noise) < least + EVIDENCE]
+
+    def saves_one(model: Model) -> bool:
+        return fixed_cost and model.growth == Growth(0)  # a constant is its own fixed cost
+
+    def score(model: Model) -> float:
+        return model.misfit(noise) + EVIDENCE * (model.is_free - saves_one(model))
+
+    models.sort(key=score)
+    close = [model for model in models if model.misfit(noise) < score(models[0]) + EVIDENCE]
+    # A small fitted power is how a + b log n looks.
+    best = next((one for one in close if models[0] is free and one.growth == LOGARITHM), models[0])
     # A free power is no rival to a plain power: its interval says how far they may differ.
     is_power = not (best.growth.logs or best.growth.rate)
-    rivals = [one for one in close if not one.is_free or (one is free and not is_power)]
-    rivals = [one for one in rivals if one.growth != best.growth]
+    rivals = [one for one in close if one.growth.rate and best.growth.power > _STEEP]
+    rivals += [one for one in close if not one.is_free or (one is free and not is_power)]
+    rivals = [one for one in rivals if one.growth != best.growth and not saves_one(best)]
     kept = [model.growth for model in (best, *close)]
     return Choice(best, rivals, [growth for growth in named if growth not in kept])
 
@@ -137,7 +147,8 @@ def size_to_decide(sizes: Floats, choice: Choice, noise: float, fixed_cost: bool
         wider = np.geomspace(sizes[0], end, min(1000, len(sizes) + int(decades * 2.3 / step)))
         if (y := choice.best.log_at(wider)).max() > _LARGEST_LOG:
             break
-        fits = (fit_model(wider, y, one.growth, one.is_free, fixed_cost) for one in choice.rivals)
+        powers = (one for one in choice.rivals if not one.growth.rate)  # an exponential soon parts
+        fits = (fit_model(wider, y, one.growth, one.is_free, fixed_cost) for one in powers)
         if all(model.misfit(noise) > _CLEAR for model in fits):
             return float(end)
     return None

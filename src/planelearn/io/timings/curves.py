@@ -13,12 +13,11 @@ import pandas as pd
 from planelearn.geometry.types import Booleans, Floats, Integers
 from planelearn.io.cells import is_number, shown
 from planelearn.io.tables import reading
-from planelearn.io.timings.runs import NUMBER, SUFFIX, Runs, scatter
+from planelearn.io.timings.runs import INVERTED, NUMBER, SUFFIX, Runs, scatter
 from planelearn.io.timings.sizes import as_sizes, size_names
 from planelearn.io.timings.tables import PROGRAMS, runs_from_table
 from planelearn.io.timings.tools import runs_from_json
 
-_INVERTED = ("epsilon", "eps", "ε")
 _MOST_POINTS = 100_000  # sizes, over all the curves
 _MOST_JSON = 200_000_000  # characters
 _ENOUGH_SIZES = 3  # for a group of rows to be a curve of its own
@@ -122,18 +121,16 @@ def _parting(runs: Runs, names: pd.Series, written: list[str], sizes: Floats) ->
 
 def _curves(runs: Runs, asked: str | None) -> list[Timings]:
     runs = _without(runs, runs.times.isna().to_numpy(), "they failed")
-    # A command has its parameters filled in, so it tells no family of runs.
-    families = runs.programs.get("name", pd.Series("", runs.times.index))
-    names = size_names(runs.parameters, families, asked)
+    names = size_names(runs, asked)
     runs, names = _without(runs, names.isna().to_numpy(), "they have no size"), names.dropna()
     written = pd.Series([runs.parameters.at[row, name] for row, name in names.items()], names.index)
     values = as_sizes(written)
     is_usable = ((values > 0) & (runs.times > 0) & np.isfinite(values * runs.times)).to_numpy()
     runs = _without(runs, ~is_usable, "a size or time that is not above 0 has no logarithm")
     names, written, sizes = names[is_usable], written[is_usable], values.to_numpy()[is_usable]
-    size_name = "size" if names.iloc[0].isdecimal() else names.iloc[0]
-    if size_name.casefold() in _INVERTED:
-        sizes, size_name = 1 / sizes, f"1/{size_name}"
+    is_inverted = names.str.casefold().isin(INVERTED)
+    sizes = np.where(is_inverted, 1 / sizes, sizes)
+    axes = names.mask(is_inverted, "1/" + names).mask(names.str.isdecimal(), "size").tolist()
     _check_points(len(np.unique(sizes)))
     parting = _parting(runs, names, list(map(str, written)), sizes)
     groups = _groups(parting, len(sizes))
@@ -145,7 +142,9 @@ def _curves(runs: Runs, asked: str | None) -> list[Timings]:
         name = " ".join(text for text, tells in zip(key, telling, strict=True) if tells and text)
         named, times = dict(zip(parting, key, strict=True)), runs.times.to_numpy()[rows]
         curves.append(
-            Timings(named, name, size_name, runs.time_name, distinct, np.split(times, starts[1:]))
+            Timings(
+                named, name, axes[rows[0]], runs.time_name, distinct, np.split(times, starts[1:])
+            )
         )
     return curves
 

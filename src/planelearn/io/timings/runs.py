@@ -8,8 +8,9 @@ import pandas as pd
 
 from planelearn.geometry.types import Floats
 
-NUMBER = re.compile(r"(?<![\d.])\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
-SUFFIX = r"(?:[kKmMgG]i?B?)"  # as in 2k or 4 MiB
+NUMBER = re.compile(r"(?:(?<=[ =])\d+(?:_000)+|(?<![\d.])\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
+SUFFIX = r"(?:[kKmMgG]i?B?|B)"  # as in 2k or 4 MiB
+INVERTED = ("epsilon", "eps", "ε")  # the size is 1 over such a parameter
 
 
 class Runs(NamedTuple):

@@ -12,7 +12,7 @@ from planelearn.geometry.types import Floats
 from planelearn.io.cells import CellReader, is_number, shown
 from planelearn.io.columns import choose_columns, complete_rows, refuse_first
 from planelearn.io.tables import HEAD_LINES, Table, read_table
-from planelearn.io.timings.runs import SUFFIX, Runs, in_name, scatter
+from planelearn.io.timings.runs import INVERTED, SUFFIX, Runs, in_name, scatter
 from planelearn.io.timings.sizes import as_sizes
 from planelearn.io.timings.tools import runs_from_google
 from planelearn.io.units import UNIT, seconds_in, split_name, split_unit
@@ -21,11 +21,14 @@ _PARTING = ("cpu", "experiment", "method", "shape", "distribution")
 _UNITS = ("unit", "units", "time_unit", "time unit")
 _COUNTS = ("iterations", "iters", "loops", "calls")
 _TIMES = ("time", "runtime", "real_time", "median", "mean", "elapsed", "duration", "total_time")
-_STATISTICS = ("stddev", "user", "system", "min", "max", "seconds", "cpu_time")
+_STATISTICS = ("stddev", "std", "sd", "user", "system", "min", "max", "seconds", "cpu_time")
+_ENDINGS = re.compile(r"(exit|return)[ _]?(codes?|status)|exit|rc|status")
+# A status of 200 is HTTP's success.
+_FAILED = r"(?!200$)-?[1-9][\d.]*|fail.*|error|time[d _]*out|killed|crash.*|oom"
 _REPETITIONS = re.compile(r"(rep|repeat|repetition|run|trial|seed|round|index|id|i|)s?")
 _TOTAL, _EACH = "total|sum", "per|each|mean|median|avg|average|real_time|cpu_time|/op|/iter"
 PROGRAMS = ("command", "name", "program", "benchmark", "algorithm", "function", "implementation")
-_SIZES = ("size", "n", "epsilon", "eps", "ε")
+_SIZES = ("size", "n", *INVERTED)
 _GOOGLE = ["name", "iterations", "real_time", "cpu_time", "time_unit"]
 _MOST_VALUES = 1000  # in a column that may part the rows
 
@@ -95,7 +98,8 @@ def _size_columns(table: Table, asked: str | None) -> dict[str, str | None]:
         if parameters := [name for name in names if name.startswith("parameter_")]:
             return {f"parameter {name}": name for name in parameters}
         rest = set(names) - {*PROGRAMS, *_UNITS, *_COUNTS, *_PARTING, *_STATISTICS}
-        is_bare = all(split_name(name)[0] in _TIMES for name in rest)
+        rest = {name for name in rest if not _REPETITIONS.fullmatch(name)}
+        is_bare = all(split_name(name)[0] in _TIMES or _ENDINGS.fullmatch(name) for name in rest)
         if is_bare and (programs := [name for name in names if name in PROGRAMS]):
             return {"size": programs[0]}
     return {"size": asked}
@@ -118,11 +122,12 @@ def _read_rows(
             numbers["size"] = reader.numbers(digits, names["size"])
             suffixes = [cell[len(own) :] for cell, own in zip(cells["size"], digits, strict=True)]
             cells["size"] = numbers["size"].astype(str) + suffixes
-    reader.notice(cell for row in table.first for cell in row)
+    reader.notice(table.first)
     reader.check_marks()
     complete = complete_rows(numbers, names, skip_missing)
     cause = "it has no logarithm; it must be above 0"
-    refuse_first((numbers[roles] <= 0) & complete[:, None], names, cause)
+    is_used = complete & (numbers.get("size", 1) != 0)
+    refuse_first((numbers[roles] <= 0) & np.asarray(is_used)[:, None], names, cause)
     if not complete.all():
         warnings.warn(f"rows left out for a missing value: {np.sum(~complete):,}", stacklevel=1)
     return numbers[complete], cells[complete].drop(columns=roles)
@@ -179,6 +184,8 @@ def runs_from_table(
         counts, sizes = np.array(numbers["iterations"]), _likely_sizes(parameters)
         if iterations or _are_totals(sizes, times, counts, names):
             times, name = times / counts, f"{name} / {names['iterations']}"
+    for role in (role for role in spare if _ENDINGS.fullmatch(names[role].casefold())):
+        times = np.where(cells[role].str.fullmatch(_FAILED, case=False), np.nan, times)
     others = cells[[role for role in spare if 1 < cells[role].nunique() <= _MOST_VALUES]]
     frames = (one.rename(columns=names) for one in (programs, parameters, others))
     return Runs(pd.Series(times, cells.index), name, *frames), None
