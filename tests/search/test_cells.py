@@ -25,7 +25,7 @@ from planelearn.search.cells.edges import SIDE, TURN, CellEdges, only
 from planelearn.search.cells.lattice import ConvexCells
 from planelearn.search.cells.polygons import PolygonCells
 from planelearn.search.flags import pivots
-from planelearn.search.proof import proving
+from planelearn.search.proof import lines, proving
 from planelearn.search.rectangles import rectangle_bound
 from planelearn.search.task import Solution, Task
 from planelearn.study.rivals.integer_programme import best_kgon
@@ -303,3 +303,30 @@ def test_no_net_of_unsettled_points_is_trusted_if_a_point_is_past_the_horizon(mo
     examples = planelearn.planted("triangle/flips")(4000, np.random.default_rng(0))
     assert planelearn.fit(*examples, gap=0).optimal
     assert not calls
+
+
+@pytest.mark.parametrize("shape", ["halfplane", "triangle", "rectangle", "convex"])
+def test_a_bound_by_crowded_lines_is_never_under_the_optimum(shape, monkeypatch):
+    monkeypatch.setattr(lines, "_FEWEST", 4)
+    chosen, useful = choose_method(shape, "auto", None, 1), 0
+    for seed in range(CASES // 10):
+        rng = np.random.default_rng(seed)
+        points = rng.random((40, 2)).round(2)
+        points = np.where(rng.random((40, 2)) < seed % 3 / 3 + 0.3, points.round(), points)
+        sample = merge_duplicates(points, rng.integers(-4, 6, 40))
+        task = Task(sample, chosen.shape.corners, points[:0], 0)
+        standing = proving.Standing.at(task, Solution(EMPTY))
+        lines.bound_by_lines(standing, chosen.solver.prove.args[0])
+        assert best(sample, shape).bound <= standing.bound, seed
+        useful += standing.bound < sample.positive_mass
+    assert useful > CASES // 20
+
+
+@pytest.mark.parametrize("kind", ["a column of 0 and 1", "many zeros"])
+def test_points_on_a_few_lines_get_a_narrow_gap(kind):
+    rng = np.random.default_rng(0)
+    points, coins = rng.exponential(size=(10_000, 2)), rng.random((10_000, 2)) < 0.5
+    points = points * coins if kind == "many zeros" else np.c_[coins[:, 0], points[:, 1]]
+    labels = (points.sum(axis=1) < 1.5) ^ (rng.random(10_000) < 0.1)
+    fit = planelearn.fit(points, labels, gap=0.03, time_limit=60)
+    assert fit.score - fit.lower_bound <= 0.03

@@ -162,3 +162,21 @@ def test_skewed_data_that_a_polygon_separates_gets_no_error(shape, seed):
     labels = contains(9 * planted(f"{shape}/clean").target, points)
     found = planelearn.fit(points, labels, shape, seed=seed)
     assert (found.errors, found.optimal) == (0, True)
+
+
+@pytest.mark.parametrize("method", ["auto", "quick"])
+@pytest.mark.parametrize("shear", [0, 0.3])
+def test_a_strip_that_is_thinner_than_a_coarse_cell_is_found(method, shear):
+    rng = np.random.default_rng(1)
+    points = rng.random((60_000, 2))
+    flips = rng.random(60_000) < 0.1
+    labels = (np.abs(points[:, 1] - 0.3) < 0.002) ^ flips
+    fit = planelearn.fit(points @ [[1, shear], [0, 1]], labels, "4-gon", method=method)
+    assert fit.errors < flips.sum() + 20
+
+
+def test_a_halfplane_is_found_where_one_column_follows_the_other():
+    rng = np.random.default_rng(0)
+    xs, _ = rng.random((19_000, 2)).T
+    labels = (np.abs(xs - 0.5) < 0.2) ^ (rng.random(19_000) < 0.1)
+    assert planelearn.fit(np.c_[xs, 3 * xs + 0.1], labels, "halfplane").errors < labels.sum()

@@ -1,7 +1,8 @@
 """Tuning, the time to reach an error, and the verdicts that are drawn from it."""
 
 import json
-from itertools import product
+from itertools import chain, product, repeat
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,9 @@ from command import ROOT, planelearn
 from planelearn import fit, planted
 from planelearn.study.analyse.reach import reach, reach_exponents
 from planelearn.study.analyse.speedups import crossings, speedups
+from planelearn.study.config.race import Race, Target
 from planelearn.study.harness.entrant import Entrant, Setting
+from planelearn.study.measure.reach import _timings
 from planelearn.study.measure.tuning import cheapest
 from planelearn.study.report.readme import with_tables
 from planelearn.study.report.results import Results
@@ -25,6 +28,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 def tree(points, labels, net_size=8):
     return DecisionTreeClassifier(max_leaf_nodes=net_size, random_state=0).fit(points, labels)
+
+def fussy(points, labels):
+    assert len(points) >= 25
+    return tree(points, labels)
 
 def nothing(points, labels):
     return []
@@ -173,6 +180,21 @@ def test_a_model_is_tuned_by_our_rule_with_ours_beside_it(bench, tmp_path):
     figure = (tmp_path / "out/reach.svg").read_text()
     assert "Cost in $" in figure
     assert 'width="288pt" height="216pt"' in figure
+
+
+def test_a_model_may_refuse_a_small_sample(bench):
+    options = "--shape", "convex", "--distribution", "disc/flips", "--beside", "none"
+    (row,) = json.loads(bench("mine.py:fussy", *options, "--reach", 0.2, "--json").stdout)["reach"]
+    assert row["tried_examples"] >= 25
+
+
+def test_the_first_call_of_an_outside_learner_is_not_timed(monkeypatch):
+    seconds = chain([100], repeat(1))
+    monkeypatch.setattr(Entrant, "run", lambda *_: SimpleNamespace(seconds=next(seconds)))
+    target = Target(error=0.1, examples=50)
+    race = Race(method="decision-tree", shape="convex", targets=[target])
+    rows = _timings(Entrant(race.method, race.shape), race, target)
+    assert {row["seconds"] for row in rows} == {1}
 
 
 def test_a_learner_that_learns_nothing_reaches_nothing(bench):

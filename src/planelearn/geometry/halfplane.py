@@ -51,6 +51,8 @@ def separating_lines(inside: Points, outside: Points) -> list[Points]:
     """Lines that part two separable sets, unless rounding spoils them; the widest margin first."""
     import shapely  # only halfplanes need it, and it is slow to load
 
+    if len(inside) == 0:
+        return []
     if len(outside) == 0:
         return [box_around(inside)[:2]]
     near, far = convex_hull(inside), convex_hull(outside)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planelearn.counting.sample import WeightedPoints, draw_net, merge_duplicates
-from planelearn.counting.thinning import lightened, one_per_run
+from planelearn.counting.thinning import lightened, one_per_run, thinned
 from planelearn.geometry.polygon import contains, convex_hull, sorted_distinct
 from planelearn.geometry.reshaping import centroid, circumscribed, scaled, tangent_crossings
 from planelearn.geometry.types import Points
@@ -15,6 +15,8 @@ from planelearn.search.task import Task
 
 _MOST_ZOOMS = 6
 _WINDOW = 3  # times a polygon, about its centroid
+_FEEBLE = 0.03  # of the positive weight
+_MOST_POINTS, _NET_FOR_POINTS = 60_000, 240
 
 
 class RoughSet(NamedTuple):
@@ -35,6 +37,10 @@ def rough_convex_sets(task: Task, net_size: int, rng: np.random.Generator) -> li
     is_covered = contains(found[0].vertices, centroid(block)[None])[0]
     if clear_weight > found[0].weight or (clear_weight > found[0].weight / 8 and not is_covered):
         found.append(_zoom(task, start, scaled(block, _WINDOW), net_size, rng))
+    if max(one.weight for one in found) < _FEEBLE * sample.positive_mass:
+        # A target that is thinner than a cell shows only in the points themselves.
+        start = heaviest._replace(cells=thinned(sample, _MOST_POINTS, rng))
+        found.append(_zoom(task, start, None, _NET_FOR_POINTS, rng))
     found.sort(key=lambda one: -one.weight)
     return [one for one in found if 2 * one.weight >= found[0].weight]
 

@@ -30,6 +30,7 @@ _FAR = 1e4  # times the data's box, where an open region is cut off
 _ALIKE = 0.9  # a suggestion that shares less of its points with the shape in hand is polished
 _POLISHED_LEVELS = 4
 _NEAR = 40  # points of slack; with more, too many are unsettled to be worth counting
+SPARE = 0.004  # of the mass: a bound soon comes so near to the best shape
 SCALAR_COST = 8  # a scalar step, against one of the vector lanes that QUICK counts
 
 Cells = PolygonCells | ConvexCells

@@ -15,7 +15,8 @@ from planelearn.search.cells.polygons import PolygonCells, has_few_positives
 from planelearn.search.flags import pivots
 from planelearn.search.halfplane_sweep import exact_halfplane, exact_halfplane_cost
 from planelearn.search.local.polygons import local_search
-from planelearn.search.proof.narrowing import SCALAR_COST, Standing, levels, take
+from planelearn.search.proof.lines import bound_by_lines
+from planelearn.search.proof.narrowing import SCALAR_COST, SPARE, Standing, levels, take
 from planelearn.search.rectangles import between_cuts, rectangle_bound, spread
 from planelearn.search.sweep.island import heaviest_island, island_cost
 from planelearn.search.task import Solution, Task
@@ -25,7 +26,6 @@ _PER_SECOND, _FEW_POSITIVES_BUDGET = 8 * QUICK, 250 * QUICK  # by the flags' cos
 DIRECT = 4 * QUICK  # an exact search that costs no more needs no cells
 _CHEAP_LEVELS = QUICK / 4
 _PROMISING, _HOPELESS = 0.03, 0.15  # gaps that are left after those levels, and after the first
-_SPARE = 0.004  # of the mass: a bound on convex sets soon comes so near to the best one
 _MOST_FOR_DEPTH = 20_000
 _ROUNDING = 2e-7  # of the gap is kept back, for weights and scores that are rounded
 _RECTANGLE_CUTS = 128, 256, 512, 1024, 2048
@@ -82,11 +82,11 @@ def _bound_by_convex_sets(standing: Standing) -> None:
     convex = Standing(task, standing.region, standing.weight, standing.bound)
     convex.offer(local_search(task).region)
     convex.patience = min(standing.patience, 10 * QUICK)
-    is_enough = convex.weight <= standing.target - _SPARE * task.sample.mass / 4
+    is_enough = convex.weight <= standing.target - SPARE * task.sample.mass / 4
 
     def follow() -> None:
         spare = standing.target - convex.weight
-        least = 0 if is_enough else max(-spare // 4, int(_SPARE * task.sample.mass))
+        least = 0 if is_enough else max(-spare // 4, int(SPARE * task.sample.mass))
         convex.allowed = max(spare, least)
         standing.limit(convex.bound)
 
@@ -120,10 +120,16 @@ def prove(
     standing = Standing.at(task, start)
     standing.allowed = max(0, int((gap - _ROUNDING) * sample.mass))
     standing.patience = min(MAX_OPERATIONS, seconds_left() * _PER_SECOND)
+
+    def search() -> None:
+        bound_by_lines(standing, narrowing)
+        if standing.is_open:
+            narrowing(standing)
+
     if standing.is_open and seconds_left() > 0:
         with phase("search"), status_line() as show, suppress(MemoryError):
             standing.on_change = lambda: show(f"gap {standing.left:.3%}")
-            until(lambda: seconds_left() <= 0, lambda: narrowing(standing))
+            until(lambda: seconds_left() <= 0, search)
     return Solution(standing.region, standing.bound)
 
 

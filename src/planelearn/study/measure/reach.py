@@ -39,10 +39,13 @@ def _timings(entrant: Entrant, race: Race, target: Target) -> list[Row]:
     setting = Setting(target.examples, target.net or 0)
     is_whole = race.is_whole(entrant.cost(setting))
     time = partial(_whole, entrant) if is_whole else _sampled
+    families = list(entrant.families(target.error))
+    if entrant.outside:  # its first call in a process may import or compile
+        entrant.run(entrant.repetition(families[0], target.error, setting, race.timed_seeds))
     return [
         {"family": family, "seed": seed}
         | time(entrant.repetition(family, target.error, setting, seed))
-        for family in entrant.families(target.error)
+        for family in families
         for seed in range(race.timed_seeds if is_whole else 1)
     ]
 

@@ -25,6 +25,7 @@ COLUMNS = ["method", "shape", "error", "examples", "net", "reason"]
 _SEEDS = range(1_000_000, 1_000_009)  # far from those that check the setting
 _MISSES_ALLOWED = 1
 _FEWEST_EXAMPLES, _SMALLEST_NET, _MOST_EXAMPLES = 8, 3, 2_000_000
+_MAY_FAIL_BELOW = 256  # examples; a model may need more than it has neighbours, or both classes
 _STARTING_SECONDS = 0.5  # for a worker, on top of its runs
 # Steps on the ladders. A sample must grow about as the square of a net.
 _GROWTH = 2, 1
@@ -103,6 +104,12 @@ class _Judge:
     def _try(self, setting: Setting) -> bool | None:
         for family in self.families:
             outcome = run_isolated(partial(self._misses_too_often, family, setting), *self.limits)
+            if (
+                outcome.status == "error"
+                and self.runner.outside
+                and setting.examples < _MAY_FAIL_BELOW
+            ):
+                return False
             if outcome.status == "error":
                 raise outcome.as_error(f"a run of {self.runner.method} failed")
             if outcome.status != "ok":
