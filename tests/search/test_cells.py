@@ -25,7 +25,7 @@ from planelearn.search.cells.edges import SIDE, TURN, CellEdges, only
 from planelearn.search.cells.lattice import ConvexCells
 from planelearn.search.cells.polygons import PolygonCells
 from planelearn.search.flags import pivots
-from planelearn.search.proof import lines, proving
+from planelearn.search.proof import proving, splitting
 from planelearn.search.rectangles import rectangle_bound
 from planelearn.search.task import Solution, Task
 from planelearn.study.rivals.integer_programme import best_kgon
@@ -307,7 +307,7 @@ def test_no_net_of_unsettled_points_is_trusted_if_a_point_is_past_the_horizon(mo
 
 @pytest.mark.parametrize("shape", ["halfplane", "triangle", "rectangle", "convex"])
 def test_a_bound_by_crowded_lines_is_never_under_the_optimum(shape, monkeypatch):
-    monkeypatch.setattr(lines, "_FEWEST", 4)
+    monkeypatch.setattr(splitting, "_FEWEST", 4)
     chosen, useful = choose_method(shape, "auto", None, 1), 0
     for seed in range(CASES // 10):
         rng = np.random.default_rng(seed)
@@ -316,7 +316,7 @@ def test_a_bound_by_crowded_lines_is_never_under_the_optimum(shape, monkeypatch)
         sample = merge_duplicates(points, rng.integers(-4, 6, 40))
         task = Task(sample, chosen.shape.corners, points[:0], 0)
         standing = proving.Standing.at(task, Solution(EMPTY))
-        lines.bound_by_lines(standing, chosen.solver.prove.args[0])
+        splitting.bound_by_lines(standing, chosen.solver.prove.args[0])
         assert best(sample, shape).bound <= standing.bound, seed
         useful += standing.bound < sample.positive_mass
     assert useful > CASES // 20
@@ -330,3 +330,19 @@ def test_points_on_a_few_lines_get_a_narrow_gap(kind):
     labels = (points.sum(axis=1) < 1.5) ^ (rng.random(10_000) < 0.1)
     fit = planelearn.fit(points, labels, gap=0.03, time_limit=60)
     assert fit.score - fit.lower_bound <= 0.03
+
+
+@pytest.mark.parametrize("shape", ["triangle", "convex"])
+def test_a_bound_by_rings_is_never_under_the_optimum(shape, monkeypatch):
+    monkeypatch.setattr(splitting, "_SMALL_TAIL", 8)
+    chosen, useful = choose_method(shape, "auto", None, 1), 0
+    for seed in range(CASES // 10):
+        rng = np.random.default_rng(seed)
+        points = rng.standard_cauchy((40, 2)).round(seed % 3)
+        sample = merge_duplicates(points, rng.integers(-4, 5, 40) + 2 * (points[:, 0] > 0))
+        task = Task(sample, chosen.shape.corners, points[:0], 0)
+        standing = proving.Standing.at(task, Solution(EMPTY))
+        splitting.bound_by_tails(standing, chosen.solver.prove.args[0], proving.narrow_convex)
+        assert best(sample, shape).bound <= standing.bound, seed
+        useful += standing.bound < sample.positive_mass
+    assert useful > CASES // 40

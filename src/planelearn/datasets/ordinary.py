@@ -27,6 +27,16 @@ def _cauchy(count: int, rng: np.random.Generator) -> Examples:
     return points, (np.hypot(*points.T) < 1.5) ^ (rng.random(count) < FLIP_RATE)
 
 
+def _two_cauchys(count: int, rng: np.random.Generator) -> Examples:
+    labels = rng.random(count) < 0.5
+    return rng.standard_cauchy((count, 2)) + np.outer(labels, [2, 0]), labels
+
+
+def _many_zeros(count: int, rng: np.random.Generator) -> Examples:
+    points = rng.exponential(size=(count, 2)) * (rng.random((count, 2)) < 0.6)
+    return points, (points.sum(axis=1) < 1.5) ^ (rng.random(count) < FLIP_RATE)
+
+
 def _far_positives(count: int, rng: np.random.Generator) -> Examples:
     """One example in 2,500, so four in ten thousand."""
     points, labels = flipped("triangle", FLIP_RATE)(count, rng)
@@ -46,6 +56,8 @@ ORDINARY: dict[str, Callable[[int, np.random.Generator], Examples]] = {
     "nested Gaussians": partial(_two_gaussians, 2),
     "log-normal": _log_normal,
     "Cauchy": _cauchy,
+    "two Cauchys": _two_cauchys,
+    "many zeros": _many_zeros,
     "far positives": _far_positives,
     "correlated": _correlated,
 }

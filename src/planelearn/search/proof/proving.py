@@ -15,8 +15,8 @@ from planelearn.search.cells.polygons import PolygonCells, has_few_positives
 from planelearn.search.flags import pivots
 from planelearn.search.halfplane_sweep import exact_halfplane, exact_halfplane_cost
 from planelearn.search.local.polygons import local_search
-from planelearn.search.proof.lines import bound_by_lines
 from planelearn.search.proof.narrowing import SCALAR_COST, SPARE, Standing, levels, take
+from planelearn.search.proof.splitting import Narrowing, bound_by_lines, bound_by_tails
 from planelearn.search.rectangles import between_cuts, rectangle_bound, spread
 from planelearn.search.sweep.island import heaviest_island, island_cost
 from planelearn.search.task import Solution, Task
@@ -109,7 +109,7 @@ def narrow_halfplanes(standing: Standing) -> None:
 
 
 def prove(
-    narrowing: Callable[[Standing], None],
+    narrowing: Narrowing,
     task: Task,
     start: Solution,
     gap: float = 0,
@@ -121,10 +121,16 @@ def prove(
     standing.allowed = max(0, int((gap - _ROUNDING) * sample.mass))
     standing.patience = min(MAX_OPERATIONS, seconds_left() * _PER_SECOND)
 
+    def off_the_lines(part: Standing) -> None:
+        if narrowing in (narrow_convex, narrow_polygons):  # the others have exact searches to hand
+            bound_by_tails(part, narrowing, narrow_convex)
+        if part.is_open:
+            narrowing(part)
+
     def search() -> None:
-        bound_by_lines(standing, narrowing)
+        bound_by_lines(standing, off_the_lines)
         if standing.is_open:
-            narrowing(standing)
+            off_the_lines(standing)
 
     if standing.is_open and seconds_left() > 0:
         with phase("search"), status_line() as show, suppress(MemoryError):

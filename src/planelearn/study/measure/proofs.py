@@ -34,6 +34,8 @@ _ORDINARY_GAPS = {
     "nested Gaussians": 0.015,
     "log-normal": 0.03,
     "Cauchy": 0.03,
+    "two Cauchys": 0.03,
+    "many zeros": 0.03,
     "far positives": 0.01,
     "correlated": 0.01,
 }
